@@ -1,0 +1,3 @@
+from nada.cli import main
+
+raise SystemExit(main())

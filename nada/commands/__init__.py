@@ -1,0 +1,1 @@
+"""One module a subcommand: `configure(parser)` declares its flags and `execute(options)` runs it."""

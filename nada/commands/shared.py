@@ -1,0 +1,43 @@
+"""Flags and progress that several subcommands use."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from nada.parameters import SPECS
+
+
+def add_parameters(parser: ArgumentParser, without: Collection[str] = ()) -> None:
+    """One flag for each parameter. Values stay text here, so that `Parameters` alone checks them."""
+    group = parser.add_argument_group("parameters")
+    for name, spec in SPECS.items():
+        if name not in without:
+            only = f" ({spec.estimators[0]} only)" if len(spec.estimators) == 1 else ""
+            metavar = "|".join(spec.stops) if spec.kind is str else "N"
+            group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=spec.help + only)
+
+
+def chosen_parameters(options: Namespace) -> dict[str, Any]:
+    """The parameters that the user gave."""
+    return {name: value for name in SPECS if (value := getattr(options, name, None)) is not None}
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[object], None]]:
+    """A function that shows one changing line on standard error, if that is a terminal."""
+
+    def show(status: object) -> None:
+        if sys.stderr.isatty():
+            print("\r\033[K" + printable(str(status))[:78], end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        show("")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)

@@ -1,0 +1,57 @@
+"""The stream that every search yields. Progress, cancelling, replay and the figures all read it."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from nada.ambiguity.judgement import Judgement
+from nada.transitions import Members
+
+Kind: TypeAlias = Literal["start", "extension", "reduction", "swap", "trial"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One set judged. A `trial` is a set that a scan reached without an edge from another."""
+
+    kind: Kind
+    parent: Members | None
+    """The set that this one was reached from."""
+    judgement: Judgement
+    path: int = 0
+    """Which of the parallel abstraction paths this step lies on."""
+    adopted: bool = True
+    """False if the search only looked, as at a reduction that brings ambiguity back."""
+    note: str = ""
+    """A sentence for anything that the judgement does not explain, such as why an algorithm stalls here."""
+
+    @property
+    def members(self) -> Members:
+        return self.judgement.members
+
+    @property
+    def added(self) -> Members:
+        return () if self.parent is None else tuple(name for name in self.members if name not in self.parent)
+
+    @property
+    def removed(self) -> Members:
+        return tuple(name for name in self.parent or () if name not in self.members)
+
+    def __str__(self) -> str:
+        move = " ".join([f"+{name}" for name in self.added] + [f"−{name}" for name in self.removed]) or self.kind
+        return f"{move}: {{{', '.join(self.members)}}} has ambiguity {self.judgement.ambiguity:.3g}"
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What a search returns when its steps run out."""
+
+    solutions: tuple[Members, ...]
+    """The best sets found, all of one size, plainest first. Never empty."""
+    smallest: bool = False
+    """Whether every smaller set was ruled out. Otherwise a solution only has no removable member."""
+    stalled: str = ""
+    """Why the search stopped with ambiguity unresolved, if it did."""
+
+
+Search: TypeAlias = Generator[Step, None, Ending]
