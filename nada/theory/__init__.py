@@ -1,0 +1,1 @@
+"""The theory behind the method, computed exactly on small cases."""
