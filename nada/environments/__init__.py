@@ -7,6 +7,7 @@ from nada.environments.coffee import Coffee
 from nada.environments.continuous_labyrinth import ContinuousLabyrinth
 from nada.environments.mountain_car import MountainCar, StochasticMountainCar
 from nada.environments.pinball import Pinball
+from nada.environments.taxi import Taxi
 from nada.errors import NadaError
 
 __all__ = ["ENVIRONMENTS", "Environment", "FiniteEnvironment", "environment"]
@@ -23,6 +24,7 @@ ENVIRONMENTS: dict[str, Environment] = {
     "mountain-car": MountainCar(),
     "mountain-car-stochastic": StochasticMountainCar(),
     "pinball": Pinball(),
+    "taxi": Taxi(),
 }
 
 
