@@ -19,13 +19,19 @@ class Spec:
     stops: tuple[Any, ...] = ()
     """A slider's positions. For text, the only values allowed."""
     estimators: tuple[str, ...] = ("auto", "thesis")
+    captions: tuple[str, ...] = ()
+    """For text, what to show for each of the stops."""
+
+    def caption(self, value: Any) -> str:
+        """A value as a menu shows it."""
+        return self.captions[self.stops.index(value)] if self.captions else str(value)
 
     def parse(self, name: str, value: Any) -> Any:
         """The value in its proper type, from a number or from the text of a flag or link."""
         if self.kind is str:
-            if not isinstance(value, str) or value not in self.stops:
+            if str(value) not in self.stops:
                 raise NadaError(f"{name} must be one of {', '.join(self.stops)}, not {value!r}.")
-            return value
+            return str(value)
         try:
             number = self.kind(value) if isinstance(value, str) else value
         except ValueError:
@@ -42,6 +48,12 @@ def _declare(default: Any, label: str, help: str, *limits: Any, **options: Any) 
 
 
 THESIS = ("thesis",)
+
+
+def _variant(label: str, help: str, captions: dict[str, str]) -> Any:
+    """A choice that only the thesis's estimator has. The first is the default."""
+    stops = tuple(captions)
+    return _declare(stops[0], label, help, stops=stops, captions=tuple(captions.values()), estimators=THESIS)
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,12 @@ class Parameters:
         stops=(3, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000),
     )
     neighbour_count: int = _declare(
-        32, "NeighbourCount", "How many look-alike samples make one group.", 2, 256, stops=(3, 5, 10, 16, 20, 32, 50, 100)
+        32,
+        "NeighbourCount",
+        "How many look-alike samples make one group.",
+        2,
+        256,
+        stops=(3, 5, 10, 16, 20, 32, 50, 100),
     )
     kappa: float = _declare(
         1.0,
@@ -100,11 +117,44 @@ class Parameters:
     n_max: int = _declare(
         200_000,
         "N_max",
-        "How many steps to wait for a group to fill.",
+        "How many steps of a trajectory to wait for a group's next member.",
         10,
         2_000_000,
         stops=(1_000, 10_000, 50_000, 200_000, 1_000_000),
         estimators=THESIS,
+    )
+    algorithm: str = _variant(
+        "Algorithm",
+        "Which of the thesis's searches walks through the sets of measurables.",
+        {
+            "9": "9: NADA, best extensions only",
+            "3": "3: with order estimation",
+            "2": "2: insert and remove",
+            "1": "1: insert only",
+            "1-printed": "1 as printed, which stalls",
+            "top-down": "Top-down",
+            "binary": "Binary search on size",
+        },
+    )
+    sampling: str = _variant(
+        "Sampling",
+        "Whether look-alikes are made on demand, awaited in random trajectories, or all listed.",
+        {"simulator": "Simulator on demand", "trajectories": "Random trajectories", "exact": "Exact: every state"},
+    )
+    ambiguity: str = _variant(
+        "Ambiguity function Λ",
+        "Whether a group scores its outcomes outside a box, its distinct outcomes, or how far apart they lie.",
+        {"box": "Box (6.2)", "count": "Count (5.1)", "distance": "Distance (7.2)"},
+    )
+    thresholds: str = _variant(
+        "Thresholds θ",
+        "Whether a threshold is a typical step widened by κ, or the mean step, which ignores κ.",
+        {"log": "Logarithmic (6.9)", "mean": "Mean (6.4)"},
+    )
+    collection: str = _variant(
+        "Collection",
+        "Two phases compare groups of equal size; one phase just sorts GroupCount random states into groups.",
+        {"two-phase": "Two phases (§6.6)", "one-phase": "One phase (§5.4)"},
     )
 
     def __post_init__(self) -> None:
