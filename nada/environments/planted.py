@@ -57,7 +57,7 @@ class Rule:
     law: Callable[[Generator, int], Array] = NOISES[0]
 
     def mean(self, inputs: Array) -> Array:
-        return sum((term(inputs) for term in self.terms), np.zeros(inputs.shape[1]))
+        return sum((term(inputs) for term in self.terms), np.zeros(len(inputs[0])))
 
     def draw(self, inputs: Array, rng: Generator) -> Array:
         return _rounded(self.mean(inputs) + self.noise * self.law(rng, inputs.shape[1]), self.levels)
@@ -128,7 +128,8 @@ def planted(seed: int, samples: int = 20_000) -> Planted:
     size, width = int(design.integers(2, 9)), round(10 * 20 ** design.random())
     twist = _pick(("plain", "plain", "together", "weak", "rare") if size > 2 else ("plain", "weak", "rare"), design)
     rules, reward = _state(size, twist, design)
-    copies, sensors = (int(design.binomial(min(width - size, 20) // 2, share)) for share in (0.4, 0.3))
+    room = (width - size) // 2
+    copies, sensors = int(design.binomial(min(room, 10), 0.4)), int(design.binomial(min(room, size), 0.5))
     rules += [_distractor(j, size, design) for j in range(size, width - copies - sensors)]
     exploration = _pick((1.0, design.uniform(0.15, 0.4)), design)
     system = System(tuple(rules), reward, _pick((0, 0, 2, 3, 4, 5), design), design.uniform(-0.7, 0.7), exploration)
@@ -137,8 +138,8 @@ def planted(seed: int, samples: int = 20_000) -> Planted:
     states, actions, rewards = system.walk(-(-samples // length), length, rng)
     sources = [*range(len(rules)), *design.integers(size, size=copies).tolist()]
     traces = [(states[j], rules[j].levels) for j in sources]
-    for j in design.integers(size, size=sensors):
-        traces.append((states[j] + design.uniform(0.5, 1) * rng.normal(size=states[j].shape), 0))
+    for j in design.choice(size, sensors, replace=False):  # Several of one variable would all but replace it.
+        traces.append((states[j] + design.uniform(0.6, 1) * rng.normal(size=states[j].shape), 0))
     order = design.permutation(width)
     names = [f"c{place}" for place in order]
     columns, values = zip(*(_shown(names[j], *traces[j], design) for j in np.argsort(order)), strict=True)
