@@ -39,7 +39,7 @@ class StoragelessLog:
         self._index(row, len(self.rows))
         self.rows.append(row)
 
-    def query(self, point: int, projection: Iterable[int]) -> set[int]:
+    def query(self, point: int, projection: Sequence[int]) -> set[int]:
         """The neighbours of a stored point on these axes, itself included (Algorithm 5)."""
         lists = sorted((self._neighbourhood(point, axis) for axis in projection), key=len)
         return set(lists[0]).intersection(*lists[1:]) if lists else set(range(len(self.rows)))
@@ -64,13 +64,12 @@ class Log(StoragelessLog):
         for stored, others in zip(self.stored, found, strict=True):
             for other in others:
                 stored[other].append(point)
-        if self._is_core(found):
-            super()._index(row, point)
-            for stored, others in zip(self.stored, found, strict=True):
-                stored[point] = [*others, point]
+        self._file(row, point, found)
 
-    def _is_core(self, found: list[list[int]]) -> bool:
-        return True
+    def _file(self, row: Sequence[float], point: int, found: list[list[int]]) -> None:
+        super()._index(row, point)
+        for stored, others in zip(self.stored, found, strict=True):
+            stored[point] = [*others, point]
 
     def _neighbourhood(self, point: int, axis: int) -> list[int]:
         return self.stored[axis][point]
@@ -80,21 +79,19 @@ class ApproximateLog(Log):
     """Stores neighbours for core points only (Algorithm 8). It may miss a neighbour, but reports no false one.
 
     A point with no core near it on some axis becomes a core on every axis, as the text says and the listing does
-    not. The thesis leaves open how any other point is looked up: here it borrows the nearest core's neighbours.
+    not. The thesis leaves open how any other point is looked up: here it shares a nearby core's neighbours.
     """
 
-    def query(self, point: int, projection: Iterable[int]) -> set[int]:
-        projection = list(projection)
-        found = super().query(point, projection)
-        for axis in projection:
+    def query(self, point: int, projection: Sequence[int]) -> set[int]:
+        found = super().query(point, projection) - {point}
+        for axis in projection if found else ():
             centre, radius = self.rows[point][axis], self.axes[axis].epsilon
             found = {other for other in found if centre - radius <= self.rows[other][axis] <= centre + radius}
         return found | {point}
 
-    def _is_core(self, found: list[list[int]]) -> bool:
-        return not all(found)
-
-    def _neighbourhood(self, point: int, axis: int) -> list[int]:
-        value = self.rows[point][axis]
-        core = min(self.axes[axis].near(value), key=lambda other: abs(self.rows[other][axis] - value))
-        return self.stored[axis][core]
+    def _file(self, row: Sequence[float], point: int, found: list[list[int]]) -> None:
+        if not all(found):
+            super()._file(row, point, found)
+            return
+        for stored, cores in zip(self.stored, found, strict=True):
+            stored[point] = stored[cores[len(cores) // 2]]
