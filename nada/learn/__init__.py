@@ -1,0 +1,1 @@
+"""What the lessons compute and check. The Learn page only shows it."""
