@@ -1,0 +1,135 @@
+"""Samples in the shape that groups need, and what a source of them has to offer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from nada.transitions import TERMINATED, Array, Members, Transitions
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """An array of samples. Groups have shape (groups, places): place 0 is the centre, and an empty place is NaN."""
+
+    before: Array
+    """Along the last axis, the measurables and then the action columns."""
+    after: Array
+    """Along the last axis, the next measurables, the reward and whether the episode terminated."""
+    index: Array
+    """Where each sample lies in the transitions, or -1 if it was made on demand or the place is empty."""
+
+    @classmethod
+    def of(cls, data: Transitions, index: Array | None = None) -> "Samples":
+        """These samples of the transitions or, with no index, all of them as made on demand."""
+        rows = slice(None) if index is None else index
+        ended = np.zeros(len(data)) if data.terminated is None else data.terminated
+        after = np.c_[data.after[rows], data.reward[rows], ended[rows]]
+        return cls(np.c_[data.now[rows], data.actions[rows]], after, np.full(len(data), -1) if index is None else index)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Samples"]) -> "Samples":
+        return cls(*map(np.concatenate, zip(*((part.before, part.after, part.index) for part in parts), strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __getitem__(self, key: Any) -> "Samples":
+        return Samples(self.before[key], self.after[key], self.index[key])
+
+    def __setitem__(self, key: Any, other: "Samples") -> None:
+        self.before[key], self.after[key], self.index[key] = other.before, other.after, other.index
+
+    @property
+    def present(self) -> Array:
+        """Which places hold a sample."""
+        return ~np.isnan(self.after[..., -1])
+
+    def only(self, keep: Array) -> "Samples":
+        """A copy with the other places emptied."""
+        before, after = (np.where(keep[..., None], part, np.nan) for part in (self.before, self.after))
+        return Samples(before, after, np.where(keep, self.index, -1))
+
+    def as_centres(self, places: int) -> "Samples":
+        """One group for each sample, with its other places empty."""
+        return self[:, None].only(np.arange(places) == 0)
+
+    def outcomes(self, channels: Array) -> Array:
+        """The reward, the flag and each member's change.
+
+        Comparing changes takes the width of the ε-box out of the outcome. Without that, even a measurable that never
+        moves would look ambiguous under eq. 6.4. Where ε is 0 it makes no difference.
+        """
+        moves = channels < self.after.shape[-1] - 2
+        values = self.after[..., channels]
+        values[..., moves] -= self.before[..., channels[moves]]
+        return values
+
+    def appended_to(self, data: Transitions) -> Transitions:
+        """The transitions followed by these samples, each as an episode of its own."""
+        count = len(data.names)
+        return replace(
+            data,
+            now=np.r_[data.now, self.before[:, :count]],
+            actions=np.r_[data.actions, self.before[:, count:]],
+            after=np.r_[data.after, self.after[:, :count]],
+            reward=np.r_[data.reward, self.after[:, count]],
+            previous=np.r_[data.previous, np.full(len(self), -1)],
+            rows=np.r_[data.rows, data.rows[-1] + 1 + np.arange(len(self))],
+        )
+
+
+class Sampler(Protocol):
+    """A source of samples. It gives away measurables alone, never the states behind them."""
+
+    def draw(self, count: int, rng: np.random.Generator, every_action: bool = False) -> Samples:
+        """Samples from random states. A simulator can try every action in each."""
+
+    def fill(self, groups: Samples, columns: Array, epsilon: Array, rng: np.random.Generator) -> None:
+        """Put look-alikes in the empty places, as far as they can be had (eq. 5.3).
+
+        A look-alike shares the centre's action, and is within ε of it on that group's row of `columns`.
+        """
+
+
+def channels_of(data: Transitions, members: Members) -> Array:
+    """The column of `Samples.after` for each of `data.outcome_names`."""
+    count = len(data.names)
+    special = {data.target.name: count} if data.terminated is None else {data.target.name: count, TERMINATED: count + 1}
+    column = special | {name: j for j, name in enumerate(data.names)}
+    return np.array([column[name] for name in data.outcome_names(members)])
+
+
+class Boxes:
+    """Finds the rows of a table inside a box, on any projection, by scanning the thinnest slab that holds the box."""
+
+    def __init__(self, table: Array) -> None:
+        self._columns = np.ascontiguousarray(table.T)
+        self._sorted: dict[int, tuple[Array, Array]] = {}
+
+    def inside(self, centres: Array, columns: Array, epsilon: Array) -> list[Array]:
+        """For each centre, the rows within ε of it on its row of `columns`. A gap is inside no box."""
+        if not columns.size:
+            return [np.arange(self._columns.shape[1])] * len(centres)
+        values = np.take_along_axis(centres, columns, axis=1)
+        low, high = values - epsilon[columns], values + epsilon[columns]
+        first, last = np.zeros((2, *columns.shape), int)
+        for j in np.unique(columns):
+            here, ordered = columns == j, self._order(j)[1]
+            first[here], last[here] = ordered.searchsorted(low[here]), ordered.searchsorted(high[here], "right")
+        last = np.where(np.isnan(values), first, last)
+        found = []
+        for box, (thinnest, *others) in enumerate(np.argsort(last - first, axis=1, kind="stable").tolist()):
+            rows = self._order(columns[box, thinnest])[0][first[box, thinnest] : last[box, thinnest]]
+            for k in others:
+                values = self._columns[columns[box, k]][rows]
+                rows = rows[(values >= low[box, k]) & (values <= high[box, k])]
+            found.append(rows)
+        return found
+
+    def _order(self, column: int) -> tuple[Array, Array]:
+        if column not in self._sorted:
+            order = np.argsort(self._columns[column], kind="stable")
+            self._sorted[column] = order, self._columns[column][order]
+        return self._sorted[column]

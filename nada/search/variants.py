@@ -1,0 +1,164 @@
+"""The thesis's searches: Algorithms 1, 2, 3 and 9, top-down, and binary search on size."""
+
+from collections import Counter
+from collections.abc import Callable, Generator
+from functools import partial
+from itertools import combinations
+from typing import TypeAlias
+
+import numpy as np
+
+from nada.ambiguity.judgement import Judgement
+from nada.ambiguity.thesis.finding import ThesisEstimator
+from nada.parameters import Parameters
+from nada.search.steps import Ending, Search, Step
+from nada.search.trail import MOST_WORK, Spent, Trail
+from nada.transitions import Members
+
+Walk: TypeAlias = Generator[Step, None, Ending | None]
+
+SHOWN_STALLS, SWAP = 12, 0.5
+
+TIE, BEST, WIDTH = 0.9, 2, 3
+"""Algorithm 9 follows extensions with this share of the best gain: so many of each set, and so many of each size."""
+
+
+def search(estimator: ThesisEstimator, parameters: Parameters) -> Search:
+    """Run the chosen algorithm until it ends or has used its budget."""
+    trail = Trail(estimator, remembers=not parameters.algorithm.startswith("1"))
+    try:
+        return (yield from ALGORITHMS[parameters.algorithm](trail, parameters)) or trail.ending()
+    except Spent:
+        why = f"The search used its budget after {len(trail.findings)} sets. Try algorithm 9, or fewer and smaller groups."
+        return Ending(tuple(trail.results() or [trail.latest]), stalled=why)
+
+
+def _printed(trail: Trail, parameters: Parameters) -> Walk:
+    """Algorithm 1 to the letter: add the measurable with the lowest plain A, while that is lower than the set's own.
+
+    Plain A can rise with a useful measurable, since its next value joins the outcome, so this may stop anywhere.
+    """
+    rng, members, ambiguity = np.random.default_rng(parameters.seed), trail.data.kept, trail.estimator.ambiguity
+    attempts = 1 if parameters.sampling == "exact" else parameters.max_failure_count
+    yield from trail.visit("start", None, members)
+    while larger := [trail.plus(members, name) for name in trail.data.names if name not in members]:
+        for attempt in range(len(members) * attempts, (len(members) + 1) * attempts):
+            own = ambiguity(members, attempt)
+            values = np.array([ambiguity(wider, attempt) if own else 0 for wider in larger])
+            trail.work += len(larger) * parameters.group_count * parameters.neighbour_count * (attempts > 1 and own > 0)
+            if values.min() < own or trail.work > MOST_WORK:
+                break
+        best = larger[rng.choice(np.flatnonzero(values == values.min()))]
+        if values.min() < own:
+            trail.latest = best
+            yield Step("extension", members, trail.judge(best).judgement)
+            members = best
+            continue
+        if trail.stable(members):
+            break
+        why = (
+            f"Algorithm 1 stalls at {{{', '.join(members)}}}, with A = {own:.3g}: no extension scores lower (the best has "
+            f"{values.min():.3g}). A new measurable splits the groups, but its next value also joins the outcome. "
+            "Algorithm 1 with the outcome held fixed goes on."
+        )
+        for wider in sorted(larger, key=best.__eq__)[-SHOWN_STALLS:]:
+            yield Step("extension", members, trail.judge(wider).judgement, adopted=False, note=why * (wider == best))
+        return Ending((members,), stalled=why)
+    return Ending((members,), stalled=trail.findings[members].doubt)
+
+
+def _insertion(trail: Trail, parameters: Parameters) -> Walk:
+    """Algorithm 1, repaired: add the best extension, with ties broken at random. Nothing is ever removed."""
+    rng, members = np.random.default_rng(parameters.seed), trail.data.kept
+    stable = yield from trail.visit("start", None, members)
+    while not stable:
+        ties = _best(trail.findings[members].judgement, 1)
+        parent, members = members, trail.plus(members, ties[rng.integers(len(ties))])
+        stable = yield from trail.visit("extension", parent, members)
+    return None
+
+
+def _paths(trail: Trail, parameters: Parameters, *, ordered: bool, narrow: bool) -> Walk:
+    """Parallel abstraction paths with removal (Algorithm 2), one size after another.
+
+    If `ordered`, no set is judged that is larger than one that could not be extended (Algorithm 3). If `narrow`, only
+    the best extensions are followed (§6.7).
+    """
+    waiting: list[tuple[Members | None, Members, int]] = [(None, trail.data.kept, 0)]
+    order, paths, widths = len(trail.data.names), 1, Counter[int]()
+    for parent, members, path in waiting:
+        if members in trail.findings or (ordered and len(members) > order):
+            continue
+        if (yield from trail.visit("start" if parent is None else "extension", parent, members, path)):
+            order = min(order, len((yield from trail.prune(members, path))))
+            continue
+        judgement = trail.findings[members].judgement
+        for rank, name in enumerate(_best(judgement, TIE)[:BEST] if narrow else _best(judgement, 0)):
+            wider = trail.plus(members, name)
+            if not narrow or not rank or widths[len(wider)] < WIDTH - 1:
+                waiting.append((members, wider, paths if rank else path))
+                paths += rank > 0
+                widths[len(wider)] += rank > 0 or widths[len(wider)] == 0
+    return None
+
+
+def _nada(trail: Trail, parameters: Parameters) -> Walk:
+    """Algorithm 9, then swaps towards earlier columns, since a set with no removable member need not be smallest."""
+    yield from _paths(trail, parameters, ordered=True, narrow=True)
+    best = None
+    while trail.results() and best != (best := trail.results()[0]):
+        yield from trail.prune(best)
+        for swapped in _swaps(trail, best):
+            if (yield from trail.visit("swap", best, swapped)):
+                yield from trail.prune(swapped)
+                break
+    return None
+
+
+def _swaps(trail: Trail, members: Members) -> list[Members]:
+    """For each member, the plainest set in which something stands in for it, if that is plainer."""
+    judged = [trail.findings[smaller].judgement for smaller in trail.reductions(members) if smaller in trail.findings]
+    options = ([trail.plus(smaller.members, name) for name in _best(smaller, SWAP)] for smaller in judged)
+    plainest = [min(sets, key=trail.plainness) for sets in options if sets]
+    return sorted((s for s in plainest if trail.plainness(s) < trail.plainness(members)), key=trail.plainness)
+
+
+def _top_down(trail: Trail, parameters: Parameters) -> Walk:
+    """§4.5: start from every measurable and remove them one at a time."""
+    yield from trail.visit("start", None, trail.data.names)
+    yield from trail.prune(trail.data.names)
+    return None
+
+
+def _binary(trail: Trail, parameters: Parameters) -> Walk:
+    """§4.5, asking for a valid set of *at most* the middle size: a valid set need not have a valid superset."""
+    kept = trail.data.kept
+    free = [name for name in trail.data.names if name not in kept]
+    yield from trail.visit("start", None, trail.data.names)
+    low, high = 0, len(free)
+    while low < high:
+        middle = (low + high) // 2
+        for chosen in (chosen for size in range(middle, low - 1, -1) for chosen in combinations(free, size)):
+            if (yield from trail.visit("trial", None, trail.data.members((*kept, *chosen)))):
+                high = len(chosen)
+                break
+        else:
+            low = middle + 1
+    return None
+
+
+def _best(judgement: Judgement, share: float) -> list[str]:
+    """The extensions whose gain is at least this share of the best one's."""
+    gains = {extension.name: judgement.gains.get(extension.name, 0) for extension in judgement.extensions}
+    return [name for name, gain in gains.items() if gain >= share * max(gains.values())]
+
+
+ALGORITHMS: dict[str, Callable[[Trail, Parameters], Walk]] = {
+    "9": _nada,
+    "3": partial(_paths, ordered=True, narrow=False),
+    "2": partial(_paths, ordered=False, narrow=False),
+    "1": _insertion,
+    "1-printed": _printed,
+    "top-down": _top_down,
+    "binary": _binary,
+}
