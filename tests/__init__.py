@@ -1,0 +1,1 @@
+"""The tests mirror nada/. Beside them are browser/ and benchmarks/."""
