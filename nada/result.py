@@ -1,25 +1,16 @@
 """The outcome of a run, and its JSON."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from nada.ambiguity.judgement import Judgement, Witness
+from nada.files import replacing
 from nada.search.steps import Step
-from nada.transitions import Members
+from nada.transitions import Members, Source
 
 Verdict: TypeAlias = Literal["sufficient", "needs-history", "undecided"]
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where the samples came from."""
-
-    kind: Literal["environment", "log", "gymnasium"]
-    name: str
-    samples: int
-    target: str
-    details: dict[str, Any]
-    """How a log was read: its columns' roles, stride, lags and digest. Empty for an environment."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +35,7 @@ class Dropped:
     """The selected measurables that make a redundant one so."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """The smallest sets that predict the reward and themselves, and how they were found."""
 
@@ -73,3 +64,34 @@ class Result:
     def judgement(self) -> Judgement:
         """What the estimator said of the selected set."""
         return next(step.judgement for step in reversed(self.path) if list(step.members) == self.selected)
+
+    def to_json(self, path: str | Path | None = None) -> str:
+        """The JSON, also written to `path` if one is given. The same input and seed give the same bytes."""
+        head = asdict(self)
+        # A line for each step and field keeps a long path readable and the file small.
+        steps = ",\n    ".join(_line(step) for step in head["path"])
+        texts = {key: f"[\n    {steps}\n  ]" if key == "path" else _line(value) for key, value in head.items()}
+        text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in texts.items()) + "\n}\n"
+        if path is not None:
+            with replacing(path) as scratch:
+                scratch.write_text(text, encoding="utf-8", newline="\n")
+        return text
+
+    def reduce(self, data: Any) -> Any:
+        """The selected columns of a DataFrame, or of an array whose last axis holds the measurables."""
+        from nada.logs.apply import reduce
+
+        return reduce(data, self.selected, self.measurables, self.source.details)
+
+    def wrap(self, env: Any) -> Any:
+        """A Gymnasium environment that shows only the selected measurables."""
+        from nada.logs.apply import wrap
+
+        return wrap(env, self.selected, self.measurables, self.source.details)
+
+    def __repr__(self) -> str:
+        return f"Result(verdict={self.verdict!r}, selected={self.selected}, solutions={len(self.solutions)})"
+
+
+def _line(value: Any) -> str:
+    return json.dumps(value, allow_nan=False)

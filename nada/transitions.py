@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,18 @@ class Column:
         if not np.isfinite(value):
             return None
         return float(value) if self.labels is None else self.labels[int(value)]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the samples came from."""
+
+    kind: Literal["environment", "log", "gymnasium"]
+    name: str
+    samples: int
+    target: str
+    details: dict[str, Any]
+    """How a log was read: its columns' roles, stride, lags and digest. Empty for an environment."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +108,25 @@ class Transitions:
         if name == TERMINATED and self.terminated is not None:
             return Column(TERMINATED, ("no", "yes")), self.terminated
         return self.target, self.reward
+
+    def to_frame(self) -> Any:
+        """The plainest log, as a DataFrame: episode, measurables, action, reward and each `next_` measurable."""
+        import pandas as pd
+
+        def written(column: Column, values: Array) -> Any:
+            if column.labels is not None:
+                return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), list(column.labels))
+            return values.astype(int) if (abs(values) < 1e15).all() and not (values % 1).any() else values
+
+        table = {"episode": np.cumsum(self.previous < 0) - 1}
+        for prefix, columns, values in (
+            ("", self.measurables, self.now),
+            ("", self.action_columns, self.actions),
+            ("", () if self.target.name in self.names else (self.target,), self.reward[:, None]),
+            ("next_", self.measurables, self.after),
+        ):
+            table |= {prefix + column.name: written(column, values[:, j]) for j, column in enumerate(columns)}
+        return pd.DataFrame(table | ({} if self.terminated is None else {"terminated": self.terminated > 0}))
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

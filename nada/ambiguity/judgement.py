@@ -1,6 +1,6 @@
 """What an estimator says about one set of measurables. Everything here but `Groups` goes into the result's JSON."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from nada.transitions import Array, Members, Transitions
@@ -67,13 +67,18 @@ class Judgement:
     """How many samples had look-alikes to be compared with. With none, no ambiguity is no evidence."""
     count: int | None = None
     """The thesis's A (eqs 4.10 and 5.1), on discrete data."""
-    determined: Members = field(default=())
+    determined: Members = ()
     """Left-out measurables that the set already fixes."""
 
     @property
     def stable(self) -> bool:
         """Whether no measurable was found to resolve anything."""
         return not self.extensions
+
+    @property
+    def sufficient(self) -> bool:
+        """Whether the set is stable, and there were look-alikes to show it."""
+        return self.stable and self.support > 0
 
 
 @dataclass(frozen=True, eq=False)

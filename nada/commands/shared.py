@@ -4,9 +4,18 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nada.parameters import SPECS
+
+if TYPE_CHECKING:
+    from nada.study import Study
+
+
+def add_environment(parser: ArgumentParser) -> None:
+    from nada.environments import ENVIRONMENTS
+
+    parser.add_argument("environment", metavar="ENVIRONMENT", help=f"one of {', '.join(ENVIRONMENTS)}")
 
 
 def add_parameters(parser: ArgumentParser, without: Collection[str] = ()) -> None:
@@ -22,6 +31,21 @@ def add_parameters(parser: ArgumentParser, without: Collection[str] = ()) -> Non
 def chosen_parameters(options: Namespace) -> dict[str, Any]:
     """The parameters that the user gave."""
     return {name: value for name in SPECS if (value := getattr(options, name, None)) is not None}
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="list every smallest set, not only the plainest")
+    parser.add_argument("--json", action="store_true", help="print the whole result as JSON, and nothing else")
+
+
+def report(study: "Study", options: Namespace) -> None:
+    """Run a study with progress, and print its result as `add_output`'s flags ask."""
+    from nada.api import finish
+    from nada.summary import summary
+
+    with progress() as show:
+        result = finish(study, options.all, show)
+    print(result.to_json().rstrip() if options.json else printable(summary(result)))
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from nada.environments.pinball import Pinball
 from nada.environments.taxi import Taxi
 from nada.errors import NadaError
 
-__all__ = ["ENVIRONMENTS", "Environment", "FiniteEnvironment", "environment"]
+__all__ = ["ENVIRONMENTS", "Environment", "FiniteEnvironment", "environment", "name_of"]
 
 ENVIRONMENTS: dict[str, Environment] = {
     "labyrinth": labyrinth.Labyrinth(),
@@ -33,3 +33,8 @@ def environment(name: str) -> Environment:
     if not isinstance(name, str) or name not in ENVIRONMENTS:
         raise NadaError(f"There is no environment {name!r}. Choose from {', '.join(ENVIRONMENTS)}.")
     return ENVIRONMENTS[name]
+
+
+def name_of(environment: Environment) -> str:
+    """The name under which an environment is registered, or "custom"."""
+    return next((name for name, known in ENVIRONMENTS.items() if known is environment), "custom")

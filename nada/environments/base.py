@@ -32,7 +32,7 @@ class Environment(ABC):
 
     @abstractmethod
     def start(self, count: int, rng: np.random.Generator) -> Array:
-        """Random start states, none of them terminal."""
+        """Random start states, all of them allowed."""
 
     @abstractmethod
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> Move:
@@ -41,6 +41,17 @@ class Environment(ABC):
     @abstractmethod
     def measure(self, states: Array) -> Array:
         """The measurables of each state, one column each."""
+
+    def allows(self, states: Array) -> Array:
+        """Whether a sample may start in each of these states, which lie within the range of the starts."""
+        return np.ones(len(states), bool)
+
+    def uniform(self, low: tuple[float, ...], high: tuple[float, ...], count: int, rng: np.random.Generator) -> Array:
+        """States drawn evenly from the allowed part of a box."""
+        states = rng.uniform(low, high, (count, len(low)))
+        if (refused := ~self.allows(states)).any():
+            states[refused] = self.uniform(low, high, int(refused.sum()), rng)
+        return states
 
     def record(self, states: Array, actions: Array, move: Move, previous: Array | None = None) -> Transitions:
         """Moves as the engine sees them: measured, with no trace of the underlying states."""

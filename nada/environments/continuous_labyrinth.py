@@ -27,11 +27,10 @@ class ContinuousLabyrinth(Environment):
     cap = 10
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
-        states = rng.uniform((0, 0, -1, -1), (SIZE, SIZE, 1, 1), (count, 4))
-        inside = _in_goal(states[:, 0], states[:, 1])
-        if inside.any():
-            states[inside] = self.start(int(inside.sum()), rng)
-        return states
+        return self.uniform((0, 0, -1, -1), (SIZE, SIZE, 1, 1), count, rng)
+
+    def allows(self, states: Array) -> Array:
+        return ~_in_goal(states[:, 0], states[:, 1])
 
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> Move:
         position, speed = states[:, :2], states[:, 2:] + PUSH * DIRECTIONS[actions]

@@ -25,6 +25,9 @@ class MountainCar(Environment):
     def start(self, count: int, rng: np.random.Generator) -> Array:
         return rng.uniform((LEFT_END, -TOP_SPEED), (GOAL, TOP_SPEED), (count, 2))
 
+    def allows(self, states: Array) -> Array:
+        return states[:, 0] < GOAL
+
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> Move:
         x, v = states.T
         push = THRUST * (actions - 1) + rng.uniform(-self.noise, self.noise, len(x))

@@ -39,14 +39,14 @@ class Pinball(Environment):
     cap = 50
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
-        states = rng.uniform((0, 0, -1, -1), 1, (count, 4))
+        return self.uniform((0, 0, -1, -1), (1, 1, 1, 1), count, rng)
+
+    def allows(self, states: Array) -> Array:
         ball = states[:, :2] @ (1, 1j)
         taken = (abs(_to_edges(ball[:, None], slice(None))) < BALL_RADIUS).any(axis=1) | _holed(ball)
         for polygon in _POLYGONS[1:]:
             taken |= (((ball[:, None] - polygon) / (np.roll(polygon, -1) - polygon)).imag > 0).all(axis=1)
-        if taken.any():
-            states[taken] = self.start(int(taken.sum()), rng)
-        return states
+        return ~taken
 
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> Move:
         ball = states[:, :2] @ (1, 1j)

@@ -1,0 +1,110 @@
+"""Testing whether a column explains what the regression leaves of an outcome."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nada.ambiguity.auto.cells import Cells
+from nada.ambiguity.auto.scaling import bends
+from nada.ambiguity.auto.significance import standardise
+from nada.transitions import Array
+
+FREE = 0.25
+"""A column is free in a group if the regression leaves this share of its variance there."""
+ROUNDING = 1e-7
+"""Variances below this are what single precision leaves of an exact fit."""
+MOSTLY = 0.8
+TESTS = 12
+"""Tests for each pair of outcome and column: three curves, two responses, two ways to sum."""
+
+
+@dataclass(frozen=True, eq=False)
+class Leftover:
+    """What the regression leaves of some columns, as (group, slot, column)."""
+
+    values: Array
+    squares: Array
+    """Sums of squares, as (group, column)."""
+    free: Array
+    """Whether each column still varies in each group."""
+
+    @classmethod
+    def of(cls, cells: Cells, values: Array, least: float = FREE) -> "Leftover":
+        gaps = np.isnan(values)
+        if gaps.any():
+            values = _fill(cells, values, gaps)
+        left, squares, spread = cells.residuals(values)
+        freedom = cells.freedom[:, None]
+        varies = squares * (cells.sizes[:, None] - 1) >= least * spread * freedom
+        return cls(left, squares, varies & (squares > ROUNDING * freedom) & (freedom > 1))
+
+
+class Residuals:
+    """What the regression leaves of the outcomes: the ambiguity that a left-out measurable might resolve."""
+
+    def __init__(self, cells: Cells, responses: Array, tolerance: float) -> None:
+        self.cells = cells
+        self.values, squares, _ = cells.residuals(responses)
+        self._freedom = np.maximum(cells.freedom, 1).astype(np.float32)[:, None]
+        variance = squares / self._freedom
+        self.by_group = variance / (variance + tolerance**2) * (self._freedom > 1)
+        """The ambiguity of each response in each group."""
+        self._share = self._freedom * (self._freedom > 1) / max(self.freedom, 1)
+        self.ambiguity = (self.by_group * self._share).sum(axis=0)
+        # A measurable may set only the size of an outcome, as a speed does when the direction is unknown.
+        sizes = cells.straighten(abs(self.values))[0]
+        both = np.concatenate([self.values, sizes], axis=2)
+        both /= np.sqrt(cells.total(both * both) / self._freedom + 1e-12)[:, None, :]
+        self._units = both
+        self._weights = np.tile(self.by_group, 2)[:, :, None]
+
+    @property
+    def freedom(self) -> int:
+        return int(self.cells.freedom[self.cells.freedom > 1].sum())
+
+    def looseness(self, leftover: Leftover) -> Array:
+        """The share of the samples that lie in groups where each column is free."""
+        return (leftover.free * self._share).sum(axis=0)
+
+    def explain(self, values: Array, leftover: Leftover) -> tuple[Array, Array]:
+        """How much ambiguity each column resolves, and the evidence, as (test, response, column)."""
+        count, responses = values.shape[2], len(self.ambiguity)
+        looseness = self.looseness(leftover)
+        resolved, evidence = np.zeros((2, 3, 2, 2 * responses, count), np.float32)
+        if len(some := np.flatnonzero(looseness > 0)):
+            resolved[0], evidence[0] = self._correlate(leftover.values, leftover.squares, leftover.free)
+            for k, curve in enumerate(bends(values.take(some, axis=2)), 1):
+                bent = Leftover.of(self.cells, curve)
+                found = self._correlate(bent.values, bent.squares, bent.free & leftover.free[:, some])
+                resolved[k][..., some], evidence[k][..., some] = found
+        resolved[:, :, responses:] *= (looseness >= MOSTLY) / 2
+        evidence[:, :, responses:] *= looseness >= MOSTLY
+        return resolved.reshape(TESTS, responses, count), evidence.reshape(TESTS, responses, count)
+
+    def _correlate(self, left: Array, squares: Array, free: Array) -> tuple[Array, Array]:
+        """Sum each group's correlation in two ways: squared, for effects that vary, and signed, for weak ones."""
+        unit = (free / np.sqrt(squares + 1e-12))[:, None, :].astype(np.float32)
+        turned = self._units.transpose(0, 2, 1)
+        score = (turned @ left) * unit  # About standard normal where a column is useless.
+        weights = self._weights * free[:, None, :]
+        expected = (weights * weights).sum(axis=0)
+
+        excess = weights * (score * score - 1)
+        local = standardise(excess.sum(axis=0), 2 * expected, (excess * excess).sum(axis=0))
+        local_resolved = excess.sum(axis=0) / max(self.freedom - len(left), 1)
+
+        signed = weights * score
+        observed = (((turned * turned) @ (left * left)) * (weights * unit) ** 2).sum(axis=0)
+        pooled = standardise(abs(signed.sum(axis=0)), expected, observed)
+        pooled_resolved = (signed.sum(axis=0) ** 2 - expected) / (weights.sum(axis=0) + 1e-12) / max(self.freedom, 1)
+        return np.array([local_resolved, pooled_resolved]), np.array([local, pooled])
+
+
+def _fill(cells: Cells, values: Array, gaps: Array) -> Array:
+    """Put the regression's own guess in each gap, so that a gap is neither news nor a reason to drop its row."""
+    values = np.where(gaps, 0, values)
+    present = cells.sizes[:, None] - gaps.sum(axis=1)
+    values += gaps * (cells.total(values) / np.maximum(present, 1))[:, None, :].astype(np.float32)
+    for _ in range(3):
+        values -= gaps * cells.straighten(values)[0]
+    return values

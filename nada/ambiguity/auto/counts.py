@@ -1,0 +1,207 @@
+"""`auto` on data whose states recur: samples are grouped by exact values, and outcomes are counted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from nada.ambiguity.auto.codes import codes, fingerprints, joint, refine, representatives
+from nada.ambiguity.auto.contingency import Tally
+from nada.ambiguity.auto.findings import Findings
+from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
+from nada.transitions import Array, Members, Transitions
+
+TESTED_ENTRIES = 60_000
+"""Rows times candidates in one test. The check against all measurables together always reads every row."""
+HISTORY_ROWS, HISTORY_SHARE = 20_000, 0.02
+ENOUGH_REPEATS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class _Outcome:
+    """One outcome of one set: the distinct samples that show it, and their tally."""
+
+    name: str
+    rows: Array
+    tally: Tally
+
+
+class Counts:
+    """Judges sets exactly. ρ, GroupCount and NeighbourCount play no part.
+
+    Where an outcome never varies for a given state and action, any two look-alikes that end differently refute a
+    set. Elsewhere a set is refuted when what it leaves out changes an outcome's distribution within groups.
+    """
+
+    def __init__(self, data: Transitions, states: Array) -> None:
+        """`states` codes each sample's measurables, all together."""
+        self.data = data
+        ends = [data.reward] if data.terminated is None else [data.reward, data.terminated]
+        self._distinct = codes(fingerprints([states, *data.actions.T, *data.after.T, *ends], len(data)))
+        self._samples = representatives(self._distinct)
+        self._weights = np.bincount(self._distinct).astype(float)
+        self._states = states[self._samples]
+        self._action = joint((codes(column[self._samples]) for column in data.actions.T), len(self._samples))
+        self._now = np.array([codes(column[self._samples]) for column in data.now.T])
+        self._known = np.array([np.isfinite(column)[self._samples] for column in data.now.T])
+        self._coded: dict[str, tuple[Array, Array, Tally]] = {}
+        self.scan_limit = 8_000_000 // (len(self._samples) + 1_000)
+
+    def judge(self, members: Members) -> Judgement:
+        groups, usable = self._group(members)
+        outcomes = list(self._outcomes(members, groups, usable))
+        others = [name for name in self.data.names if name not in members]
+        spread = self._spread(groups, usable, others)
+        free = [name for name in others if spread[name]]
+        found = Findings(self.data.names, {outcome.name: outcome.tally.ambiguity for outcome in outcomes})
+        mixed = [outcome for outcome in outcomes if outcome.tally.ambiguity]
+        shares = {outcome.name: self._score(outcome, free, found) for outcome in mixed if free}
+        if not found.useful:
+            # No measurable helps alone, but they may together: then the one that splits best is the way on.
+            for outcome in mixed:
+                if free and (evidence := self._refutation(outcome)):
+                    for k in np.flatnonzero(shares[outcome.name] >= shares[outcome.name].max() / 2):
+                        found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
+        together = self._together(members, groups, usable)
+        return found.judgement(
+            members,
+            self._witness(members, {outcome.name: outcome for outcome in mixed}, *found.case()),
+            support=int(together.sizes[together.sizes > 1].sum()),
+            count=int(together.variety.max(initial=1)) - 1,
+            determined=tuple(name for name in others if not spread[name]),
+        )
+
+    def judge_beside(self, members: Members, stable: Members) -> Judgement:
+        return self.judge(members)
+
+    def refutes(self, members: Members) -> bool:
+        outcomes = self._outcomes(members, *self._group(members))
+        return any(outcome.tally.ambiguity and self._refutation(outcome) for outcome in outcomes)
+
+    def looseness(self, members: Members, name: str) -> float:
+        return self._spread(*self._group(members), [name])[name]
+
+    def history(self, members: Members) -> str | None:
+        data = self.data
+        later = np.flatnonzero(data.previous >= 0)[:HISTORY_ROWS]
+        before, after = self._distinct[data.previous[later]], self._distinct[later]
+        groups, usable = self._group(members)
+        reward = self._full(data.target.name)[0]
+        past = [*self._now[data.indices(members)], self._action, reward, groups, refine(groups, reward)]
+        for name in data.outcome_names(members):
+            values, seen, _ = self._full(name)
+            kept = (usable & seen)[after]
+            tally = Tally(codes(groups[after[kept]]), values[after[kept]], np.ones(kept.sum()))
+            if tally.ambiguity:
+                _, share, evidence = tally.association(np.array(past)[:, before[kept]])
+                if ((evidence >= threshold(len(past) * (len(members) + 1))) & (share >= HISTORY_SHARE)).any():
+                    return name
+        return None
+
+    def samples_needed(self, judgement: Judgement) -> int:
+        return 2 * ENOUGH_REPEATS if not judgement.ambiguity else 6 * ENOUGH_REPEATS
+
+    def groups(self, members: Members) -> Groups:
+        groups, usable = self._group(members)
+        samples = np.flatnonzero(usable[self._distinct])
+        labels = groups[self._distinct[samples]]
+        ambiguity = np.zeros(int(groups.max()) + 1)
+        for outcome in self._outcomes(members, groups, usable):
+            found = outcome.tally.disagreement
+            ambiguity[: len(found)] = np.maximum(ambiguity[: len(found)], found)
+        present, labels = np.unique(labels, return_inverse=True)
+        return Groups(samples, labels, ambiguity[present])
+
+    def _group(self, members: Members) -> tuple[Array, Array]:
+        """Each distinct sample's group, and whether all its members are known."""
+        columns = self.data.indices(members)
+        return joint([self._action, *self._now[columns]], len(self._action)), self._known[columns].all(axis=0)
+
+    def _full(self, name: str) -> tuple[Array, Array, Tally]:
+        """An outcome's codes, where it was seen, and its tally under all measurables."""
+        if name not in self._coded:
+            values = self.data.outcome(name)[1][self._samples]
+            coded, seen = codes(values), np.isfinite(values)
+            groups = refine(self._states[seen], self._action[seen])
+            self._coded[name] = coded, seen, Tally(groups, coded[seen], self._weights[seen])
+        return self._coded[name]
+
+    def _outcomes(self, members: Members, groups: Array, usable: Array) -> Iterator[_Outcome]:
+        for name in self.data.outcome_names(members):
+            values, seen, _ = self._full(name)
+            rows = np.flatnonzero(usable & seen)
+            yield _Outcome(name, rows, Tally(groups[rows], values[rows], self._weights[rows]))
+
+    def _together(self, members: Members, groups: Array, usable: Array) -> Tally:
+        """The tally of all outcomes as one, which is what eq. 5.1 counts."""
+        values, seen, _ = zip(*map(self._full, self.data.outcome_names(members)), strict=True)
+        rows = np.flatnonzero(usable & np.all(seen, axis=0))
+        return Tally(groups[rows], joint((value[rows] for value in values), len(rows)), self._weights[rows])
+
+    def _spread(self, groups: Array, usable: Array, names: list[str]) -> dict[str, float]:
+        """For each name, the share of distinct samples that differ in it from another of their group."""
+        spread = {}
+        for name, j in zip(names, self.data.indices(names), strict=True):
+            rows = usable & self._known[j]
+            labels, values = groups[rows], self._now[j, rows]
+            some = np.zeros(len(groups), values.dtype)
+            some[labels] = values
+            spread[name] = np.count_nonzero(some[labels] != values) / max(len(labels), 1)
+        return spread
+
+    def _score(self, outcome: _Outcome, free: list[str], found: Findings) -> Array:
+        """Test each free measurable alone. Returns the raw share of the outcome's entropy that each removes."""
+        rows = outcome.tally.mixed_rows(max(TESTED_ENTRIES // len(free), 2_000))
+        tested = outcome.tally.take(rows)
+        if not tested.ambiguity:
+            return np.ones(len(free))
+        raw, adjusted, evidence = tested.association(self._now[self.data.indices(free)][:, outcome.rows[rows]])
+        useful = evidence >= threshold(len(free) * len(found.ambiguity))
+        shares = adjusted if self._full(outcome.name)[2].ambiguity else raw
+        for k, name in enumerate(free):
+            found.add(name, outcome.name, shares[k], evidence[k], useful[k])
+        return raw
+
+    def _refutation(self, outcome: _Outcome) -> float:
+        """The evidence that all measurables together predict an ambiguous outcome better, or 0 if it is too weak."""
+        full = self._full(outcome.name)[2]
+        if not full.ambiguity:
+            # Were the dissent mere noise, some of it would have shown among the repeats of one state.
+            unseen = max(1 - full.repeats / max(outcome.tally.repeats, full.repeats, 1), 1e-3)
+            evidence = np.sqrt(-2 * outcome.tally.dissent * np.log(unseen))
+            if evidence >= 3:
+                return float(evidence)
+        rows = outcome.tally.mixed_rows(len(outcome.rows))
+        evidence = outcome.tally.take(rows).association(self._states[None, outcome.rows[rows]])[2][0]
+        return float(evidence) if evidence >= threshold(1) else 0.0
+
+    def _witness(
+        self, members: Members, mixed: dict[str, _Outcome], name: str | None, separator: str | None
+    ) -> Witness | None:
+        """The two samples that differ in outcome and separator, are typical, and lie closest in all else."""
+        if name is None:
+            return None
+        outcome = mixed[name]
+        tally = outcome.tally
+        split = self._states if separator is None else self._now[self.data.names.index(separator)]
+        rows = tally.mixed_rows(2_000)
+        rows = rows[np.lexsort((self._states[outcome.rows[rows]], tally.groups[rows]))]
+        steps = range(1, min(len(rows), 12))
+        first, second = np.concatenate([[rows[:-step], rows[step:]] for step in steps], axis=1)
+        a, b = outcome.rows[first], outcome.rows[second]
+        valid = (tally.groups[first] == tally.groups[second]) & (tally.outcomes[first] != tally.outcomes[second])
+        if separator is not None:
+            known = self._known[self.data.names.index(separator)]
+            valid &= (split[a] != split[b]) & known[a] & known[b]
+        if not valid.any():
+            return None
+        first, second, a, b = first[valid], second[valid], a[valid], b[valid]
+        # Each should end as its part of the group usually does, or chance would be blamed on the separator.
+        parts = Tally(refine(tally.groups, split[outcome.rows]), tally.outcomes, tally.weights)
+        usual, usual_second = (
+            parts.branch_sizes[parts.branches[i]] / parts.sizes[parts.groups[i]] for i in (first, second)
+        )
+        distance = np.abs(self._now[:, a] - self._now[:, b]).T @ (1 / (self._now.max(axis=1) + 1))
+        best = np.argmin(distance + (0 if separator is None else len(self._now)) * (2 - usual - usual_second))
+        return witness(self.data, members, (self._samples[a[best]], self._samples[b[best]]), name, separator)

@@ -1,0 +1,139 @@
+"""One look at a set: its groups on some rows of the pool, and what each left-out measurable does there."""
+
+from functools import cached_property
+
+import numpy as np
+
+from nada.ambiguity.auto.association import MOSTLY, TESTS, Leftover, Residuals
+from nada.ambiguity.auto.cells import Cells
+from nada.ambiguity.auto.pool import Pool
+from nada.ambiguity.auto.scaling import table
+from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.auto.together import proposals
+from nada.transitions import Array, Members
+
+LEAST_RESOLVED = 0.001
+"""No measurable counts for resolving less ambiguity than this, however sure the evidence."""
+LEAST_LOCAL_SHARE = 0.1
+"""The share that one must resolve if the set fixes it nearly everywhere, since misfit can mimic that much."""
+PLACEBOS = 16
+COARSER, LASTING = 8, 0.7
+
+
+class Look:
+    """Some outcomes of a set, on the rows where they are all known."""
+
+    def __init__(self, pool: Pool, members: Members, outcomes: Members, rows: Array, size: int, rho: float) -> None:
+        self.pool, self.members, self.rows, self.size = pool, members, rows, size
+        self.cells = pool.cells(members, rows, size)
+        self.outcomes = [name for name in outcomes for _ in pool.responses(name)]
+        """The outcome behind each response."""
+        length = int(rows.max(initial=-1)) + 1
+        responses = table([curve[:length] for name in outcomes for curve in pool.responses(name)], length)
+        self.residuals = Residuals(self.cells, self.cells.gather(responses), 1 / rho)
+        self.others = [name for name in pool.data.names if name not in members]
+        self.values = self.cells.gather(pool.table).take(pool.data.indices(self.others), axis=2)
+        self.leftover = Leftover.of(self.cells, self.values)
+        self.looseness = self.residuals.looseness(self.leftover)
+        self.threshold = threshold(TESTS * len(self.outcomes) * len(self.others))
+
+    @cached_property
+    def tests(self) -> tuple[Array, Array]:
+        """Ambiguity resolved and evidence, as (test, response, left-out measurable)."""
+        return self.residuals.explain(self.values, self.leftover)
+
+    @cached_property
+    def passed(self) -> Array:
+        """Which tests are both significant and large enough to matter."""
+        resolved, evidence = self.tests
+        local = LEAST_LOCAL_SHARE * (1 - self.looseness) ** 2 * (self.residuals.ambiguity[:, None] + 0.02)
+        return (evidence >= self.threshold) & (resolved >= LEAST_RESOLVED + local)
+
+    def share(self, resolved: Array) -> Array:
+        """Ambiguity resolved, as a share of each response's."""
+        return np.maximum(resolved, 0) / (self.residuals.ambiguity[:, None] + 1e-3)
+
+    def beats_placebos(self, column: Array, passed: Array, evidence: Array, least: float) -> Array:
+        """Which responses a column of the pool helps with far more than its own copies, shifted in time, do.
+
+        Neighbours are often moments of one episode. Any slow column then mirrors their common misfit, and so do
+        its shifted copies, which cannot be real causes.
+        """
+        in_time = np.argsort(self.pool.samples)
+        shifts = np.linspace(0.1, 0.9, PLACEBOS) ** 1.1 * len(in_time)
+        copies = np.zeros((len(in_time) + 1, PLACEBOS), np.float32)
+        copies[in_time] = np.transpose([np.roll(column[in_time], int(shift)) for shift in shifts])
+        values = self.cells.gather(copies)
+        chance = self.residuals.explain(values, Leftover.of(self.cells, values))[1]
+        # The signed sums come as absolute values about 0; the squared sums have a mean of their own.
+        signed = (np.arange(TESTS) // 2 % 2 == 1)[:, None]
+        centre = np.where(signed, 0, np.maximum(chance.mean(axis=2), 0))
+        deviation = np.sqrt(((chance - centre[..., None]) ** 2).mean(axis=2))
+        return (passed & (evidence - centre >= least * np.maximum(deviation, 1))).any(axis=0)
+
+    def lasts(self, k: int) -> bool:
+        """Whether a measurable stays as free in small groups as in large ones. A function of the set does not."""
+        if self.looseness[k] >= 0.97:
+            return True
+        column = self.pool.table[:, self.pool.data.indices([self.others[k]])]
+        coarse = Leftover.of(self._coarse, self._coarse.gather(column)).squares.sum() / self._coarse.freedom.sum()
+        return bool(self.leftover.squares[:, k].sum() / self.cells.freedom.sum() >= LASTING * coarse)
+
+    def products(self, response: int) -> list[tuple[Members, Array]]:
+        """Left-out measurables that may help a response together, each group with its product as a pool column."""
+        pool, free = self.pool, [self.others[k] for k in np.flatnonzero(self.looseness >= MOSTLY)]
+        if not free:
+            return []
+        bits, owners = self._bits
+        residual = self.residuals.values[:, :, response][self.cells.filled]
+        found = []
+        for chosen in proposals(bits[:, self.cells.rows[self.cells.filled]], owners, len(free), residual):
+            factors = bits[list(chosen)].astype(np.float32)
+            product = np.prod(2 * (factors - factors.mean(axis=1, keepdims=True)), axis=0)
+            found.append((pool.data.members(free[owners[i]] for i in chosen if owners[i] < len(free)), product))
+        return found
+
+    def witness(self, response: int, separator: str | None) -> tuple[int, int] | None:
+        """Two samples of one group, as close as can be, that differ in the response and in the separator."""
+        left, promise = self.residuals.values[:, :, response], self.residuals.by_group[:, response]
+        apart = np.ones_like(left)
+        if separator is not None:
+            k = self.others.index(separator)
+            apart = self.leftover.values[:, :, k] * np.isfinite(self.values[:, :, k])
+            fit = (left * apart).sum(axis=1) ** 2 / ((left * left).sum(axis=1) * self.leftover.squares[:, k] + 1e-12)
+            promise = promise * self.leftover.free[:, k] * (fit + 0.1) * self.cells.sizes
+        groups = np.argsort(-promise, kind="stable")[:4]
+        rows, points = self.cells.rows[groups], self.cells.points[groups]
+        seen = self.pool.responses(self.outcomes[response])[0][rows]
+        score = np.minimum(_gaps(left[groups]), _gaps(seen))
+        usable = self.cells.filled[groups]
+        if separator is not None:
+            score *= np.sqrt(np.minimum(_gaps(apart[groups]), _gaps(np.nan_to_num(self.values[groups, :, k]))))
+            usable = usable & (apart[groups] != 0)
+        lengths = (points * points).sum(axis=2)
+        distance = lengths[:, :, None] + lengths[:, None, :] - 2 * points @ points.transpose(0, 2, 1)
+        score = score * (usable[:, :, None] & usable[:, None, :]) / (np.sqrt(abs(distance)) + 0.01)
+        if not score.size or not score.max() > 1e-4:
+            return None
+        group, first, second = np.unravel_index(score.argmax(), score.shape)
+        first_sample, second_sample = sorted(self.pool.samples[rows[group, [first, second]]])
+        return first_sample, second_sample
+
+    @cached_property
+    def _coarse(self) -> Cells:
+        return self.pool.cells(self.members, self.rows, COARSER * self.size)
+
+    @cached_property
+    def _bits(self) -> tuple[Array, Array]:
+        """Two bits of each free measurable, member and action (high or low; outer or inner), and their columns."""
+        pool, free = self.pool, [self.others[k] for k in np.flatnonzero(self.looseness >= MOSTLY)]
+        columns = [*(pool.columns[j] for j in pool.data.indices([*free, *self.members])), *pool.controls]
+        values = np.nan_to_num(np.array([column.values for column in columns]))
+        sizes = abs(values - values.mean(axis=1, keepdims=True))
+        bits = np.vstack([part > part.mean(axis=1, keepdims=True) for part in (values, sizes)])
+        return bits, np.tile(np.arange(len(columns)), 2)
+
+
+def _gaps(values: Array) -> Array:
+    """The distance between every two values of each group."""
+    return abs(values[:, :, None] - values[:, None, :])

@@ -1,0 +1,203 @@
+"""`auto` on data whose states do not recur: groups are small cells of neighbours, with the trend removed."""
+
+import numpy as np
+
+from nada.ambiguity.auto.association import TESTS, Leftover
+from nada.ambiguity.auto.findings import Findings
+from nada.ambiguity.auto.look import LEAST_RESOLVED, Look
+from nada.ambiguity.auto.pool import Pool
+from nada.ambiguity.auto.scaling import scale, table
+from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.judgement import Groups, Judgement, witness
+from nada.parameters import Parameters
+from nada.transitions import Array, Members, Transitions
+
+GLANCE_ROWS = 2_500
+"""Most sets are refuted on this many rows. Only one that survives is judged on the whole pool."""
+DECISIVE_RESOLVED, DECISIVE_SHARE, DECISIVE_EVIDENCE, DECISIVE_LOOSENESS = 0.02, 0.08, 1.5, 0.6
+SUSPECTS = 5
+FIXED = 0.02
+"""A set fixes a measurable that is free in no more than this share of the samples."""
+NOISY = 0.03
+"""Below this ambiguity nothing is left for products or for history to explain."""
+HISTORY_RESOLVED, PERSISTENT_RESOLVED, PERSISTENT = 0.4, 0.08, 0.2
+
+
+class Neighbourhoods:
+    """Judges sets of any mix of real numbers and categories. docs/method.md gives the method."""
+
+    scan_limit = 0
+
+    def __init__(self, data: Transitions, parameters: Parameters) -> None:
+        self.data = data
+        self._size, self._rho = parameters.neighbour_count, parameters.rho
+        self._pool = Pool(data, parameters.group_count * self._size, parameters.seed)
+        self._glance_rows = GLANCE_ROWS if len(self._pool) > 2 * GLANCE_ROWS else len(self._pool)
+        self._looseness: dict[Members, dict[str, float]] = {}
+
+    def judge(self, members: Members) -> Judgement:
+        return self._judge(members, self._glance(members))
+
+    def judge_beside(self, members: Members, stable: Members) -> Judgement:
+        looks = self._glance(members)
+        if all(self.looseness(members, name) <= FIXED for name in stable if name not in members):
+            return self._write(members, looks, Findings(self.data.names, _ambiguity(looks)))
+        return self._judge(members, looks)
+
+    def refutes(self, members: Members) -> bool:
+        return False
+
+    def looseness(self, members: Members, name: str) -> float:
+        if members not in self._looseness:
+            self._glance(members)
+        return self._looseness[members][name]
+
+    def history(self, members: Members) -> str | None:
+        data, pool = self.data, self._pool
+        before = data.previous[pool.samples[: self._glance_rows]]
+        later = pool.samples[: len(before)]
+        if not (before >= 0).any():
+            return None
+        # The change that led here, since the last value itself differs too little from the present one to be news.
+        past = [
+            scale(data.now[before, j] - (0 if data.measurables[j].labels else data.now[later, j])).values
+            for j in data.indices(members)
+        ]
+        past += [scale(column[before]).values for column in (*data.actions.T, data.reward)]
+        past += [scale(data.reward[before] - data.reward[data.previous[before]]).values]
+        for look in self._looks(members, len(before), before >= 0):
+            values = look.cells.gather(table(past, len(before)))
+            resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
+            resolved = (resolved * (evidence >= threshold(evidence.size))).max(axis=(0, 2))
+            for response in np.argsort(-resolved):
+                enough = resolved[response] >= HISTORY_RESOLVED
+                if enough or (resolved[response] >= PERSISTENT_RESOLVED and self._persists(look, response)):
+                    return look.outcomes[response]
+        return None
+
+    def samples_needed(self, judgement: Judgement) -> int:
+        return (60 if judgement.ambiguity < NOISY else 400) * max(len(judgement.members), 2)
+
+    def groups(self, members: Members) -> Groups:
+        look = self._looks(members, len(self._pool))[-1]
+        labels = np.nonzero(look.cells.filled)[0]
+        samples = self._pool.samples[look.cells.rows[look.cells.filled]]
+        return Groups(samples, labels, look.residuals.by_group.max(axis=1).astype(float))
+
+    def _looks(self, members: Members, count: int, wanted: Array | bool = True) -> list[Look]:
+        """One look for the target and the episode's end and, if other rows lack them, one for the next members."""
+        names = self.data.outcome_names(members)
+        parts = [[name for name in names if (name in members) == inside] for inside in (False, True)]
+        known = [np.all([self._pool.known(members, name, count) for name in part], axis=0) for part in parts]
+        blocks = [(part, rows) for part, rows in zip(parts, known, strict=True) if part]
+        if len(blocks) == 2 and np.array_equal(*known):
+            blocks = [(list(names), known[0])]
+        return [
+            Look(self._pool, members, tuple(part), np.flatnonzero(rows & wanted), self._size, self._rho)
+            for part, rows in blocks
+        ]
+
+    def _glance(self, members: Members) -> list[Look]:
+        looks = self._looks(members, self._glance_rows)
+        self._looseness[members] = dict(zip(looks[0].others, looks[0].looseness.tolist(), strict=True))
+        return looks
+
+    def _judge(self, members: Members, looks: list[Look]) -> Judgement:
+        found = self._decisive(looks)
+        if not found.useful and self._glance_rows < len(self._pool):
+            looks = self._looks(members, len(self._pool))
+            found = self._decisive(looks)
+        for search in (self._confirm, self._combine):
+            for look in looks:
+                if not found.useful:
+                    search(look, found)
+        return self._write(members, looks, found)
+
+    def _decisive(self, looks: list[Look]) -> Findings:
+        """Every gain, with the significant ones counted as useful if any of them is beyond doubt."""
+        found = Findings(self.data.names, _ambiguity(looks))
+        sure = any(
+            (
+                (look.tests[0] >= DECISIVE_RESOLVED)
+                & (look.share(look.tests[0]) >= DECISIVE_SHARE)
+                & (look.tests[1] >= DECISIVE_EVIDENCE * look.threshold)
+                & (look.looseness >= DECISIVE_LOOSENESS)
+            ).any()
+            for look in looks
+        )
+        for look in looks:
+            resolved, evidence = look.tests
+            shares = look.share((resolved * (evidence >= 3)).max(axis=0))
+            useful, strength = look.passed.any(axis=0) & sure, evidence.max(axis=0)
+            for response, k in zip(*np.nonzero(shares), strict=True):
+                at = response, k
+                found.add(look.others[k], look.outcomes[response], shares[at], strength[at], useful[at])
+        return found
+
+    def _confirm(self, look: Look, found: Findings) -> None:
+        """Count the modest gains that are neither a function of the set nor an echo of time."""
+        resolved, evidence = look.tests
+        promise = (resolved * look.passed).max(axis=0)
+        suspects = [k for k in np.argsort(-promise.sum(axis=0), kind="stable") if promise[:, k].any()]
+        for k in [k for k in suspects[: 3 * SUSPECTS] if look.lasts(k)][:SUSPECTS]:
+            column = self._pool.columns[self.data.names.index(look.others[k])].values
+            helped = look.beats_placebos(column, look.passed[..., k], evidence[..., k], look.threshold)
+            for response in np.flatnonzero(helped):
+                share, strength = look.share(promise)[response, k], evidence[:, response, k].max()
+                found.add(look.others[k], look.outcomes[response], share, strength, useful=True)
+            if found.useful:
+                return
+
+    def _combine(self, look: Look, found: Findings) -> None:
+        """Count two or three measurables whose product helps."""
+        least = threshold(TESTS * len(look.outcomes) * (len(self.data.names) + 1) ** 3)
+        for response in np.flatnonzero(look.residuals.ambiguity >= NOISY):
+            if not (products := look.products(response)):
+                continue
+            values = look.cells.gather(table([product for _, product in products], len(self._pool)))
+            resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
+            passed = (evidence >= least) & (resolved >= 10 * LEAST_RESOLVED)
+            promise = (resolved * passed).max(axis=0)
+            k = int(promise[response].argmax())
+            names, product = products[k]
+            if promise[response, k] and look.beats_placebos(product, passed[..., k], evidence[..., k], least)[response]:
+                share, strength = look.share(promise)[response, k], evidence[:, response, k].max()
+                for name in names:
+                    found.add(name, look.outcomes[response], share, strength, useful=True)
+                    found.partners[name] = tuple(other for other in names if other != name)
+                return
+
+    def _persists(self, glance: Look, response: int) -> bool:
+        """Whether a surprise is followed by a like one. Hidden state does that; sensor noise does the opposite."""
+        outcome = glance.outcomes[response]
+        look = next(look for look in self._looks(glance.members, len(self._pool)) if outcome in look.outcomes)
+        samples = self._pool.samples[look.cells.rows[look.cells.filled]]
+        surprise = np.zeros(len(self.data) + 1)
+        surprise[samples] = look.residuals.values[:, :, look.outcomes.index(outcome)][look.cells.filled]
+        now, before = surprise[samples], surprise[self.data.previous[samples]]
+        return bool(now @ before > PERSISTENT * (before @ before))
+
+    def _write(self, members: Members, looks: list[Look], found: Findings) -> Judgement:
+        outcome, separator = found.case()
+        shown = None
+        for look in looks:
+            if outcome in look.outcomes and (separator or found.ambiguity[outcome] >= NOISY):
+                pair = look.witness(look.outcomes.index(outcome), separator)
+                shown = pair and witness(self.data, members, pair, outcome, separator)
+        last = looks[-1]
+        variance = last.leftover.squares.sum(axis=0) / max(last.residuals.freedom, 1)
+        fixed = ((last.looseness < 0.5) | (variance < 1e-3)) & (last.residuals.freedom > 0)
+        return found.judgement(
+            members,
+            shown,
+            support=min(int(look.cells.sizes[look.cells.freedom > 1].sum()) for look in looks),
+            determined=tuple(name for name, is_fixed in zip(last.others, fixed, strict=True) if is_fixed),
+        )
+
+
+def _ambiguity(looks: list[Look]) -> dict[str, float]:
+    worst: dict[str, float] = {}
+    for look in looks:
+        for name, value in zip(look.outcomes, look.residuals.ambiguity.tolist(), strict=True):
+            worst[name] = max(worst.get(name, 0.0), round(value, 6))
+    return worst

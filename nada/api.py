@@ -1,0 +1,64 @@
+"""The library's public functions."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from nada.ambiguity.judgement import Judgement
+from nada.environments import ENVIRONMENTS, Environment
+from nada.errors import NadaError
+from nada.parameters import SPECS
+from nada.presets import parameters_for
+from nada.result import Result
+from nada.search.steps import Step
+from nada.study import Study
+
+
+def run(
+    environment: str | Environment,
+    *,
+    all_solutions: bool = False,
+    on_step: Callable[[Step], object] | None = None,
+    **parameters: Any,
+) -> Result:
+    """Sample an environment and find its state.
+
+    `parameters` are those of `nada.parameters.Parameters`. `on_step` gets each step as it happens, and cancels the
+    run by raising. The set need not be the smallest unless the result's `minimality` says so.
+    """
+    return finish(Study.of_environment(environment, **parameters), all_solutions, on_step)
+
+
+def select(
+    log: Any, *, all_solutions: bool = False, on_step: Callable[[Step], object] | None = None, **options: Any
+) -> Result:
+    """Find the state in a log: a path, several paths, a DataFrame or a dict of arrays.
+
+    `options` are those of `nada.logs.read_log`, such as `target`, `action`, `episode`, `ignore`, `keep`, `stride`
+    and `lags`, and the parameters of `run`.
+    """
+    return finish(study_of_log(log, **options), all_solutions, on_step)
+
+
+def check(source: Any, members: Iterable[str], **options: Any) -> Judgement:
+    """Judge one set of measurables, in an environment or a log. It is enough if the judgement is `sufficient`."""
+    simulated = isinstance(source, Environment) or (isinstance(source, str) and source in ENVIRONMENTS)
+    study = Study.of_environment(source, **options) if simulated else study_of_log(source, **options)
+    return study.judge([members] if isinstance(members, str) else members)
+
+
+def study_of_log(log: Any, **options: Any) -> Study:
+    """Read a log, ready to be searched."""
+    from nada.logs import read_log  # It brings pandas, which environments do without.
+
+    if "samples" in options:
+        raise NadaError("samples applies to environments only: a log has the rows that it has.")
+    parameters = parameters_for(None, **{name: options.pop(name) for name in SPECS if name in options})
+    read = read_log(log, **options)
+    return Study(read.transitions, read.source, parameters)
+
+
+def finish(study: Study, all_solutions: bool, on_step: Callable[[Step], object] | None) -> Result:
+    for step in study.steps(all_solutions):
+        if on_step:
+            on_step(step)
+    return study.result(all_solutions)

@@ -1,0 +1,76 @@
+"""Reading a result back from its JSON, and the schema that describes it."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from nada.errors import NadaError
+from nada.result import Result
+
+VERSION = 1
+MOST_BYTES = 50_000_000
+
+
+def load(source: str | Path | bytes) -> Result:
+    """A saved result, from a path or from the JSON itself."""
+    text = _contents(source)
+    try:
+        head = json.loads(text, parse_constant=_refuse)
+    except (ValueError, RecursionError) as error:
+        raise NadaError("This file is not JSON. Open a result that NADA saved.") from error
+    if not isinstance(head, dict) or head.get("format") != "nada-result":
+        raise NadaError('This JSON is not a NADA result: its "format" is not "nada-result".')
+    if isinstance(version := head.get("version"), int) and version > VERSION:
+        raise NadaError(f"This result has version {version}, and this NADA reads up to {VERSION}. Upgrade NADA.")
+    try:
+        result = _adapter().validate_json(json.dumps(head, allow_nan=False), strict=True)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise _damaged(f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}") from error
+    except ValueError as error:
+        raise _damaged("a number is out of range") from error
+    _check_names(result)
+    return result
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema of a result."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | _adapter().json_schema()
+
+
+@cache
+def _adapter() -> TypeAdapter[Result]:
+    return TypeAdapter(Result)
+
+
+def _contents(source: str | Path | bytes) -> str | bytes:
+    if isinstance(source, Path) or (isinstance(source, str) and not source.lstrip().startswith("{")):
+        try:
+            with Path(source).open("rb") as file:
+                source = file.read(MOST_BYTES + 1)
+        except (OSError, ValueError) as error:
+            raise NadaError(f"Cannot read {source}: {getattr(error, 'strerror', error)}. Check the path.") from error
+    if len(source) > MOST_BYTES:
+        raise NadaError(f"A result is never larger than {MOST_BYTES // 1_000_000} MB. Open a result that NADA saved.")
+    return source
+
+
+def _check_names(result: Result) -> None:
+    """What the schema cannot say: that the parts speak of the same measurables."""
+    judged = [list(step.members) for step in result.path]
+    named = [*result.solutions, *judged, *(step.parent or () for step in result.path), result.evidence, result.dropped]
+    if not set(result.measurables).issuperset(name for names in named for name in names):
+        raise _damaged("it names a measurable that it does not list")
+    if result.selected not in judged or result.solutions[:1] != [result.selected]:
+        raise _damaged("the selected set is missing from its path or its solutions")
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)
+
+
+def _damaged(cause: str) -> NadaError:
+    return NadaError(f"This result is damaged ({cause}). Save it again.")

@@ -1,0 +1,144 @@
+"""One run from samples to result, for callers that want to watch it or to look at other sets afterwards."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import count
+from threading import RLock
+from typing import Any, Literal
+
+from nada import verdict
+from nada.ambiguity.judgement import Estimator, Groups, Judgement
+from nada.environments import Environment, name_of
+from nada.environments import environment as named
+from nada.estimators import ESTIMATORS, Engine
+from nada.parameters import Parameters
+from nada.presets import parameters_for
+from nada.result import Result
+from nada.search.listing import list_all
+from nada.search.steps import Ending, Step
+from nada.transitions import Members, Source, Transitions
+
+CACHED_VALUES = 2_000_000
+"""Walks of up to this many numbers are kept for the next run, which often differs in one slider."""
+
+
+class Study:
+    """A search that advances only when asked, and remembers its steps. Threads may share it."""
+
+    def __init__(
+        self, data: Transitions, source: Source, parameters: Parameters, environment: Environment | None = None
+    ) -> None:
+        self.source, self.parameters, self.environment = source, parameters, environment
+        self.path: list[Step] = []
+        self._data = data
+        self._lock = RLock()
+        self._judged: dict[Members, Judgement] = {}
+        self._results: dict[bool, Result] = {}
+        self._stream = self._run()
+        self._failure: Exception | None = None
+
+    @classmethod
+    def of_environment(cls, environment: str | Environment, **parameters: Any) -> "Study":
+        """Sample an environment, given by name or as an object, on its preset."""
+        plant = environment if isinstance(environment, Environment) else named(environment)
+        chosen = parameters_for(plant, **parameters)
+        small = chosen.samples * len(plant.measurables) <= CACHED_VALUES
+        data = (_walk if small else _walk.__wrapped__)(plant, chosen.samples, chosen.seed)
+        return cls(data, Source("environment", name_of(plant), len(data), data.target.name, {}), chosen, plant)
+
+    @property
+    def estimator(self) -> Estimator:
+        with self._lock:
+            return self._engine.estimator
+
+    @property
+    def data(self) -> Transitions:
+        """The samples that witnesses and groups index. They grow if the estimator draws on a simulator."""
+        return self.estimator.data
+
+    def steps(self, all_solutions: bool = False) -> Iterator[Step]:
+        """Replay the steps so far, then search on. Stop iterating to cancel; call again to resume."""
+        for index in count():
+            with self._lock:
+                while index >= len(self.path) and all_solutions not in self._results:
+                    self._advance()
+                done = self._results.get(all_solutions)
+                if done and index >= len(done.path):
+                    return
+            yield self.path[index]
+
+    def result(self, all_solutions: bool = False) -> Result:
+        """Finish the search."""
+        for _ in self.steps(all_solutions):
+            pass
+        return self._results[all_solutions]
+
+    def judge(self, names: Iterable[str]) -> Judgement:
+        """Check any one set."""
+        members = self._data.members(names)
+        with self._lock:
+            return self._judged.get(members) or self.estimator.judge(members)
+
+    def groups(self, names: Iterable[str]) -> Groups:
+        """The sample groups of any one set."""
+        with self._lock:
+            return self.estimator.groups(self._data.members(names))
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return ESTIMATORS[self.parameters.estimator](self._data, self.parameters, self.environment)
+
+    def _advance(self) -> None:
+        if self._failure:
+            raise self._failure
+        try:
+            step = next(self._stream)
+        except Exception as failure:
+            self._failure = failure
+            raise
+        if step is not None:
+            self.path.append(step)
+            self._judged[step.members] = step.judgement
+
+    def _run(self) -> Iterator[Step | None]:
+        """The search, then the listing. It pauses with None after each result."""
+        engine = self._engine
+        ending = yield from engine.search
+        self._results[False] = self._conclude(ending, "found")
+        yield None
+        if self._results[False].verdict == "undecided":
+            self._results[True] = self._results[False]
+        else:
+            limit = engine.auto.scan_limit if engine.auto else 0
+            ending, complete = yield from list_all(self._data, ending, self._judged, engine.screen, limit)
+            self._results[True] = self._conclude(ending, "all" if complete else "partial")
+        yield None
+
+    def _conclude(self, ending: Ending, listing: Literal["found", "all", "partial"]) -> Result:
+        data, selected = self._data, ending.solutions[0]
+        judgement = self.judge(selected)
+        without = {name: self.judge(set(selected) - {name}) for name in selected if name not in data.kept}
+        decision, advice = verdict.decide(data, judgement, ending.stalled, self._engine.auto)
+        parameters = self.parameters.used()
+        if self.environment is None:
+            del parameters["samples"]
+        return Result(
+            verdict=decision,
+            selected=list(selected),
+            solutions=[list(members) for members in ending.solutions],
+            minimality="smallest" if ending.smallest else "irredundant",
+            listing=listing,
+            advice=[*advice, *self.source.details.get("notes", ())],
+            detectable=verdict.detectable(data, judgement) if self._engine.auto else None,
+            measurables=list(data.names),
+            source=self.source,
+            parameters=parameters,
+            path=list(self.path),
+            evidence=verdict.evidence(data, selected, without),
+            dropped=verdict.dropped(data, judgement, without),
+        )
+
+
+@lru_cache(maxsize=6)
+def _walk(environment: Environment, samples: int, seed: int) -> Transitions:
+    return environment.sample(samples, seed)

@@ -1,0 +1,28 @@
+"""A whole result as plain text, for a terminal."""
+
+from nada.explain import braces, describe, headline, support
+from nada.result import Result
+from nada.transitions import listing
+
+
+def summary(result: Result) -> str:
+    """The answer, the reason for each measurable, and every solution that was listed."""
+    lines = [headline(result), support(result), *result.advice]
+    if result.evidence:
+        lines += ["", "Selected"]
+    for name, why in result.evidence.items():
+        needed = f"needed for {listing(why.predicts)}" if why.predicts else "needed"
+        lines.append(f"  {name}: {'always kept' if why.kept else needed}")
+        if why.witness:
+            lines.append(f"    {describe(why.witness)}")
+    if result.dropped:
+        lines += ["", "Left out"]
+    for reason in dict.fromkeys(result.dropped.values()):
+        names = [name for name, other in result.dropped.items() if other == reason]
+        lines.append(
+            f"  {listing(names)}: {reason.reason}" + (f" given {listing(reason.given)}" if reason.given else "")
+        )
+    if result.listing != "found":
+        title = "Solutions" if result.listing == "all" else "Solutions (too many sets to try them all)"
+        lines += ["", title, *(f"  {braces(members)}" for members in result.solutions)]
+    return "\n".join([*lines, "", f"Verdict: {result.verdict}"])

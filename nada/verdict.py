@@ -1,0 +1,92 @@
+"""From a finished search to what can be claimed: the verdict, and the reason for each measurable's fate."""
+
+import numpy as np
+
+from nada.ambiguity.auto import Auto
+from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.judgement import Extension, Judgement
+from nada.result import Dropped, Evidence, Verdict
+from nada.transitions import Members, Transitions
+
+RARE = 20
+"""An outcome that departs from its usual value fewer times than this cannot show what it depends on."""
+
+
+def decide(data: Transitions, judgement: Judgement, stalled: str, auto: Auto | None) -> tuple[Verdict, list[str]]:
+    """The verdict on a set, with sentences on what limits it and what to try next."""
+    if doubt := stalled or _flat_target(data, judgement) or _too_few(data, judgement, auto):
+        return "undecided", [doubt]
+    if auto and (outcome := auto.history(judgement.members)):
+        return "needs-history", [
+            f"The step before explains {outcome} where no present measurable does. "
+            "Add lags (--lags 1, then more), or log the variable that is missing."
+        ]
+    return "sufficient", []
+
+
+def detectable(data: Transitions, judgement: Judgement) -> float | None:
+    """The smallest share of an outcome's leftover variance that a steady effect needs, to be seen half the time."""
+    if not judgement.support:
+        return None
+    evidence = threshold(12 * len(data.names) * len(judgement.outcomes))
+    return min(float(f"{max(evidence**2 / judgement.support, 0.001):.2g}"), 1.0)
+
+
+def evidence(data: Transitions, members: Members, without: dict[str, Judgement]) -> dict[str, Evidence]:
+    """Why each member is needed, from the judgement of the set without it."""
+    found = {}
+    for name in members:
+        rest = without.get(name)
+        helps = rest.extensions if rest else ()
+        own = next((item for item in helps if item.name == name), helps[0] if helps else Extension(name, {}, 0.0))
+        found[name] = Evidence(own.resolves, own.evidence, rest.witness if rest else None, kept=name in data.kept)
+    return found
+
+
+def dropped(data: Transitions, judgement: Judgement, without: dict[str, Judgement]) -> dict[str, Dropped]:
+    """Why each other measurable is left out: the members fix it or do its job, or it has no job."""
+    reasons = {}
+    for name, values in zip(data.names, data.now.T, strict=True):
+        if name in judgement.members:
+            continue
+        if name in judgement.determined:
+            given = tuple(member for member, rest in without.items() if name not in rest.determined)
+            reasons[name] = Dropped("redundant", given or data.kept or judgement.members)
+        else:
+            given = tuple(member for member, rest in without.items() if any(e.name == name for e in rest.extensions))
+            reasons[name] = Dropped("redundant", given) if given else Dropped("irrelevant")
+        if name in judgement.determined and not np.fmax.reduce(values) > np.fmin.reduce(values):
+            reasons[name] = Dropped("constant")
+    return reasons
+
+
+def _flat_target(data: Transitions, judgement: Judgement) -> str:
+    names = data.outcome_names(())
+    events = {name: _events(data.outcome(name)[1]) for name in names}
+    if not any(events.values()):
+        return (
+            f"{data.target.name} never varies, so nothing is needed to predict it. "
+            "Choose another target, or log situations in which it changes."
+        )
+    open_questions = len(judgement.members) + len(judgement.determined) < len(data.names)
+    for name, count in events.items():
+        if 0 < count < RARE and open_questions:
+            times = "once" if count == 1 else f"{count} times"
+            return f"{name} departs from its usual value only {times}. Log at least {RARE} such events."
+    return ""
+
+
+def _events(values: np.ndarray) -> int:
+    """How many values differ from the commonest, if most are equal."""
+    known = values[np.isfinite(values)]
+    return int(np.count_nonzero(known != np.sort(known)[len(known) // 2])) if len(known) else 0
+
+
+def _too_few(data: Transitions, judgement: Judgement, auto: Auto | None) -> str:
+    needed = auto.samples_needed(judgement) if auto else 1
+    if judgement.support >= needed:
+        return ""
+    remedy = "Use more samples" if len(data) < 4 * needed else "Raise GroupCount or NeighbourCount, or fill the gaps"
+    return (
+        f"Only {judgement.support:,} samples have look-alikes to compare with, and this set needs {needed:,}. {remedy}."
+    )
