@@ -10,6 +10,7 @@ Use these colours and no others: the chart swaps each for its partner in `DARK` 
 """
 
 import html
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 Figure: TypeAlias = dict[str, Any]
@@ -64,6 +65,7 @@ AMBIGUITY_SCALE = [[0, _colour("#fff4e6", "#33291f")], [0.5, _colour("#f9b873", 
 SHARE_SCALE = [[0, PANEL], [1, BLUE]]
 """For any other quantity that runs from none to much."""
 
+HALO = _colour(*(", ".join([f"0 0 2px {paper}"] * 4) for paper in (PAPER, DARK[PAPER])))
 FONT = '"Source Sans", sans-serif'
 
 
@@ -109,3 +111,36 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
 def steps_scale(colours: tuple[str, ...]) -> list[list[Any]]:
     """A colour scale that gives the value i the i-th colour, on a range from -0.5 to len(colours) - 0.5."""
     return [[(i + end) / len(colours), colour] for i, colour in enumerate(colours) for end in (0, 1)]
+
+
+def strokes(lines: Iterable[Sequence[Sequence[float]]], **style: Any) -> Trace:
+    """Many separate lines of (x, y) points as one trace, which draws far faster than one trace each."""
+    points = [point for line in lines for point in (*line, (None, None))]
+    x, y = ([point[i] for point in points] for i in (0, 1))
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "skip", "showlegend": False}
+
+
+def arrows(lines: Sequence[Sequence[Sequence[float]]], colour: str, width: float = 1.5) -> Trace:
+    """An arrow for each (tail, head) pair of points."""
+    size = [0, 5 + 2.5 * width, 0] * len(lines)
+    heads = {
+        "symbol": "arrow",
+        "angleref": "previous",
+        "size": size,
+        "color": colour,
+        "opacity": 1,
+        "line": {"width": 0},
+    }
+    return strokes(lines, color=colour, width=width) | {"mode": "lines+markers", "marker": heads}
+
+
+def dots(x: Any, y: Any, marker: dict[str, Any], **options: Any) -> Trace:
+    """Markers that neither answer the mouse nor join the legend, unless the options say so."""
+    quiet = {"hoverinfo": "skip", "showlegend": "name" in options}
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker} | quiet | options
+
+
+def words(x: Any, y: Any, text: Any, colour: str = INK, size: float = 12, **options: Any) -> Trace:
+    """Labels with a halo, which keeps them legible over lines."""
+    font = {"color": colour, "size": size, "shadow": HALO}
+    return dots(x, y, {}, mode="text", text=text, textfont=font, cliponaxis=False) | options

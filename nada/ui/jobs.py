@@ -139,13 +139,13 @@ class Job(Generic[T]):
                 self.served += time.monotonic() - began
 
 
-def start(key: str, identity: object, work: Callable[[], Iterable[T]]) -> Job[T]:
+def start(key: str, identity: object, work: Callable[[], Iterable[T]], queue: Queue = QUEUE) -> Job[T]:
     """This visitor's job under this key. It carries on through reruns for as long as `identity` stays equal."""
     held = st.session_state.get(f"job-{key}")
     if held and held[0] == identity:
         return held[1]
     cancel(key)
-    job = Job(work, _presence())
+    job = Job(work, _presence(), queue)
     job.key = key
     st.session_state[f"job-{key}"] = identity, job
     return job

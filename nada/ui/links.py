@@ -151,9 +151,9 @@ def slider(
 ) -> T:
     """A slider over numbers. A link may hold any number between its ends, or whatever `parse` accepts."""
     between = Spec(type(default), label, "", min(stops), max(stops))
-    value = read(name, parse or (lambda text: between.parse("It", text)), default)
+    value: Any = read(name, parse or (lambda text: between.parse("It", text)), default)
     style = {"format_func": lambda number: f"{number:,.10g}"} | style
-    st.select_slider(label, sorted({*stops, value}), **bind(name, value, style.pop("also", None)), **style)
+    st.select_slider(label, sorted({*stops, value}, key=float), **bind(name, value, style.pop("also", None)), **style)
     return value
 
 
@@ -164,16 +164,18 @@ def toggle(name: str, label: str, default: bool = False, **style: Any) -> bool:
     return value
 
 
-def parameter(name: str, default: Any, *, also: Callable[[], object] | None = None, **style: Any) -> Any:
-    """The control that suits one of `SPECS`, with its label, help and limits."""
-    spec = SPECS[name]
+def parameter(
+    name: str, default: Any, *, spec: Spec | None = None, also: Callable[[], object] | None = None, **style: Any
+) -> Any:
+    """The control that suits a spec, by default the one in `SPECS`, with its label, help and limits."""
+    spec = spec or SPECS[name]
     style = {"help": spec.help} | style
 
     def parse(text: str) -> Any:
         return spec.parse(name, text)
 
     if spec.kind is str:
-        return choice(name, spec.label, {stop: stop for stop in spec.stops}, default, also=also, **style)
+        return choice(name, spec.label, {stop: spec.caption(stop) for stop in spec.stops}, default, also=also, **style)
     if spec.stops:
         return slider(name, spec.label, spec.stops, default, parse=parse, also=also, **style)
     value = read(name, parse, default)
