@@ -118,7 +118,8 @@ class Job(Generic[T]):
     def wanted(self) -> bool:
         if self._present():
             self._seen = time.monotonic()
-        self.stopped |= time.monotonic() - self._seen > _GRACE
+        elif time.monotonic() - self._seen > _GRACE:
+            self.stop()
         return not self.stopped
 
     def _follow(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
