@@ -1,0 +1,106 @@
+"""Each outcome's ambiguity along the search, over what each candidate would resolve at one step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from nada.ambiguity.judgement import Judgement
+from nada.explain import braces, number
+from nada.figures import theme
+from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, Figure, Trace, axis, dots, escape, words
+from nada.search.steps import Step
+
+MOST_STEPS, MOST_OUTCOMES, MOST_CANDIDATES = 60, 8, 6
+"""A longer search shows the steps around the current one."""
+
+
+def ambiguity(path: Sequence[Step], selected: Sequence[str], step: int, inspected: Judgement | None = None) -> Figure:
+    """One row of bars for each outcome, and one bar for each candidate.
+
+    A click above has the step's number, from 1, as its `customdata`, and a click below the candidate's name.
+    """
+    judgement = inspected or path[step].judgement
+    fixed = [name for name in path[0].judgement.outcomes if name not in path[0].members]
+    outcomes = list(dict.fromkeys([*fixed, *selected, *path[step].members]))[:MOST_OUTCOMES][::-1]
+    first = max(0, min(step - MOST_STEPS // 2, len(path) - MOST_STEPS))
+    shown = dict(list(enumerate(path, 1))[first : first + MOST_STEPS])
+    rows = [escape(name, 14) if name in fixed else f"next {escape(name, 12)}" for name in outcomes]
+    candidates, bars = _candidates(judgement)
+    still: dict[str, Any] = {"fixedrange": True, "ticks": "", "showline": False, "showgrid": False}
+    ticks: dict[str, Any] = {"tickvals": [i + 0.3 for i in range(len(rows))], "ticktext": rows}
+    cursor = {"type": "rect", "x0": step + 0.5, "x1": step + 1.5, "y0": -0.15, "y1": len(rows), "layer": "below"}
+    figure = theme.figure(
+        [*_outcomes(shown, outcomes), *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars)],
+        xaxis=axis("Step", range=[first + 0.45, first + len(shown) + 0.55], dtick=1 + len(shown) // 14, **still),
+        yaxis=axis(domain=[0.53, 1], range=[-0.2, len(rows)], **ticks, **still),
+        xaxis2=axis("Share of the ambiguity that it would resolve", anchor="y2", range=[0, 1.18], **still),
+        yaxis2=axis(domain=[0, 0.37], anchor="x2", range=[max(len(candidates), 3) - 0.5, -0.5], **still),
+        shapes=[] if inspected else [cursor | {"fillcolor": theme.PANEL, "line": {"color": INK, "width": 1.5}}],
+        barmode="overlay",
+        margin={"l": 60, "r": 4, "t": 6, "b": 8},
+    )
+    figure["layout"]["xaxis2"] |= {"showticklabels": False}
+    figure["layout"]["yaxis2"] |= {"tickvals": list(range(len(candidates))), "ticktext": candidates}
+    return figure
+
+
+def _outcomes(steps: dict[int, Step], outcomes: list[str]) -> list[Trace]:
+    found = [
+        (i, row, item.judgement.outcomes[name], f"Step {i}, {escape(braces(item.members), 50)}<br>{escape(name)}")
+        for i, item in steps.items()
+        for row, name in enumerate(outcomes)
+        if name in item.judgement.outcomes
+    ]
+    x, rows, values, where = zip(*found, strict=True)
+    top, roomy = max(values) or 1, len(steps) <= 12 and len(outcomes) <= 4
+    heights = [(0.56 if roomy else 0.85) * value / top for value in values]
+    hover = [f"{place}: ambiguity {number(value)}" for place, value in zip(where, values, strict=True)]
+    clear = [(i, row + 0.14) for i, row, value in zip(x, rows, values, strict=True) if value == 0]
+    tips = [row + height + 0.2 for row, height in zip(rows, heights, strict=True)]
+    return [
+        theme.strokes(
+            [[(min(x) - 0.5, row), (max(x) + 0.5, row)] for row in range(len(outcomes))], color=FAINT, width=1
+        ),
+        {
+            "type": "bar",
+            "x": x,
+            "y": heights,
+            "base": rows,
+            "width": 0.66,
+            "marker": {"color": ORANGE},
+            "hoverinfo": "skip",
+        },
+        dots([i for i, _ in clear], [y for _, y in clear], {"color": GREEN, "size": 7}),
+        words(x, tips, [_short(value) * roomy for value in values], MUTED, 11),
+        dots(
+            x, [row + 0.4 for row in rows], {"size": 20, "opacity": 0}, hoverinfo="text", hovertext=hover, customdata=x
+        ),
+    ]
+
+
+def _short(value: float) -> str:
+    return "" if value == 0 else "&lt;.01" if value < 0.005 else f"{value:.2f}".removeprefix("0")
+
+
+def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
+    useful = [extension.name for extension in judgement.extensions]
+    names = list(dict.fromkeys([*useful, *sorted(judgement.gains, key=lambda name: -judgement.gains[name])]))
+    names = names[:MOST_CANDIDATES]
+    gains = [min(judgement.gains.get(name, 0.0), 1.0) for name in names]
+    bars: dict[str, Any] = {
+        "type": "bar",
+        "orientation": "h",
+        "x": gains,
+        "y": list(range(len(names))),
+        "width": 0.7,
+        "marker": {"color": [BLUE if name in useful else FAINT for name in names]},
+        "customdata": names,
+        "hoverinfo": "text",
+        "hovertext": [f"Click to add {escape(name)}" for name in names],
+    }
+    texts = [
+        f" {gain:.0%}" + ("" if name in useful else ", too little to count")
+        for name, gain in zip(names, gains, strict=True)
+    ]
+    notes = words(gains, bars["y"], texts, MUTED, 12, textposition="middle right")
+    nothing = words([0.5], [1], ["No measurable left out would resolve anything."] if not names else [""], MUTED, 13)
+    return [f"+{escape(name, 14)}" for name in names], [bars, notes, nothing]

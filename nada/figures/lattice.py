@@ -1,0 +1,216 @@
+"""The lattice of sets, as in the thesis's Fig. 5.1: sets by size, abstraction paths in colour, nodes by ambiguity."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from nada.ambiguity.judgement import Judgement
+from nada.explain import braces, number
+from nada.figures import theme
+from nada.figures.theme import BLUE, FAINT, GREEN, GRID, INK, MUTED, Figure, Trace, dots, escape, strokes, words
+from nada.search.steps import Step
+from nada.transitions import Members
+
+Spots: TypeAlias = dict[Members, tuple[float, float]]
+
+WHOLE = 7
+"""With more measurables than this, only the visited sets are drawn."""
+MOST_NODES, MOST_ROWS = 400, 12
+ROOM = 64
+"""How many characters of labels fit in one row."""
+PATH_COLOURS = (BLUE, theme.PURPLE, theme.GOLD, theme.SKY, theme.ROSE)
+
+
+def lattice(
+    path: Sequence[Step],
+    measurables: Sequence[str],
+    solutions: Iterable[Sequence[str]] = (),
+    step: int | None = None,
+    inspected: Judgement | None = None,
+) -> Figure:
+    """The search as of one step, by default its last, with what is still to come drawn faintly.
+
+    The ring is on that step's set, or on an inspected one. Each node's `customdata` is its `set_id`.
+    """
+    step = len(path) - 1 if step is None else step
+    current = inspected or path[step].judgement
+    solved = [tuple(members) for members in solutions]
+    judged = {item.members: item.judgement for item in path} | {current.members: current}
+    main = lineage(path, solved[0] if solved else path[-1].members)
+    adopted = [item.members for item in path if item.adopted and item.kind != "trial"]
+    ranked = list(dict.fromkeys([*main, *solved, *adopted, *judged]))[:MOST_NODES]
+    ranked += [] if current.members in ranked else [current.members]
+    spots, labelled, heights = _arrange(ranked, judged, path, measurables)
+    reached = {item.members for item in path[: step + 1]} | {current.members}
+    traces = [
+        *_backdrop(spots, measurables, judged),
+        *_edges(path, step, spots, labelled),
+        *_nodes([members for members in ranked if members in judged], judged, reached, solved, spots, measurables),
+        dots(
+            *_coordinates([current.members], spots),
+            {"symbol": "circle-open", "size": 26, "color": INK, "line": {"width": 2.5}},
+        ),
+        *_labels(labelled, current.members, spots),
+    ]
+    ticks = list(heights)[:: 1 + len(heights) // MOST_ROWS]
+    sizes = {"tickvals": [heights[size] for size in ticks], "ticktext": ticks, "ticks": "", "showline": False}
+    top = max(heights.values())
+    return theme.figure(
+        traces,
+        xaxis={"visible": False, "range": [-0.03, 1.03]},
+        yaxis=theme.axis(
+            "Measurables in the set", range=[-0.13 * top - 0.1, 1.06 * top + 0.2], showgrid=False, **sizes
+        ),
+        uirevision=f"{len(measurables)} {len(heights)}",
+    )
+
+
+def set_id(members: Iterable[str], measurables: Sequence[str]) -> str:
+    """A set as its column numbers, from 1, such as "1.2". The empty set is "0"."""
+    return ".".join(str(measurables.index(name) + 1) for name in members) or "0"
+
+
+def lineage(path: Sequence[Step], members: Members) -> list[Members]:
+    """A set, the one that it was first reached from, and so on back to the start."""
+    parents = {item.members: item.parent for item in reversed(path)}
+    line = [members]
+    while (parent := parents.get(line[-1])) is not None and parent not in line:
+        line.append(parent)
+    return line
+
+
+def _arrange(
+    ranked: list[Members], judged: dict[Members, Judgement], path: Sequence[Step], measurables: Sequence[str]
+) -> tuple[Spots, set[Members], dict[int, float]]:
+    """Place each set. Rows that the search visits get more height, and sets with a label more width."""
+    rows: dict[int, list[Members]] = defaultdict(list)
+    for members in ranked:
+        rows[len(members)].append(members)
+    whole = len(measurables) <= WHOLE
+    sizes = list(range(len(measurables) + 1)) if whole else sorted(rows)
+    gaps = [1.0 if size in rows else 0.3 for size in sizes[1:]]
+    heights = dict(zip(sizes, np.cumsum([0.0, *gaps]).tolist(), strict=True))
+    parents = {item.members: item.parent for item in reversed(path)}
+    column = {name: j for j, name in enumerate(measurables)}
+    spots: Spots = {}
+    labelled: set[Members] = set()
+    for size in sizes:
+        visited = rows.get(size, [])
+        room = ROOM if len(visited) <= 8 else 0.6 * ROOM
+        fits = np.cumsum([len(_label(members)) + 1 for members in visited]) <= room
+        labelled.update(members for members, fit in zip(visited, fits, strict=True) if fit and len(rows) <= MOST_ROWS)
+        # A set stands over the one that it came from, so that few edges cross.
+        row = sorted(visited, key=lambda m: (spots.get(parents.get(m) or (), (0.5,))[0], [column.get(n, 0) for n in m]))
+        rest = [members for members in combinations(measurables, size) if members not in visited] if whole else []
+        order = [(i + 1) / (len(row) + 1) for i in range(len(row))] + [(i + 0.5) / len(rest) for i in range(len(rest))]
+        row = [(row + rest)[i] for i in np.argsort(order, kind="stable")]
+        widths = np.array([len(_label(m)) + 6 if m in labelled else 3 if m in judged else 1.2 for m in row])
+        span = max(widths.sum(), 42 if size not in rows else 0)
+        across = 0.5 + (widths.cumsum() - widths / 2 - widths.sum() / 2) / span
+        spots |= {members: (x, heights[size]) for members, x in zip(row, across.round(4).tolist(), strict=True)}
+    return spots, labelled, heights
+
+
+def _label(members: Members) -> str:
+    text = braces(members)
+    return text if len(text) <= 30 else f"{len(members)} measurables" if len(members) > 1 else f"{text[:28]}…}}"
+
+
+def _hover(members: Members, judgement: Judgement | None) -> str:
+    said = f"Ambiguity {number(judgement.ambiguity)}" if judgement else "Not visited"
+    return f"<b>{escape(braces(members), 70)}</b><br>{said}. Click to inspect."
+
+
+def _backdrop(spots: Spots, measurables: Sequence[str], judged: dict[Members, Judgement]) -> list[Trace]:
+    """The sets that the search had no need to visit."""
+    whole = len(measurables) <= WHOLE
+    edges = [(spots[m], spots[less]) for m in spots if whole and m for less in combinations(m, len(m) - 1)]
+    rest = [members for members in spots if members not in judged]
+    return [
+        strokes(edges, color=GRID, width=0.6) | {"opacity": 0.75},
+        _clickable(rest, spots, measurables, judged, {"size": 6, "color": FAINT}),
+    ]
+
+
+def _clickable(
+    sets: list[Members], spots: Spots, names: Sequence[str], judged: dict[Members, Judgement], marker: dict[str, Any]
+) -> Trace:
+    hover = [_hover(members, judged.get(members)) for members in sets]
+    ids = [set_id(members, names) for members in sets]
+    return dots(*_coordinates(sets, spots), marker, hoverinfo="text", hovertext=hover, customdata=ids)
+
+
+def _coordinates(sets: Sequence[Members], spots: Spots) -> tuple[list[float], list[float]]:
+    return [spots[members][0] for members in sets], [spots[members][1] for members in sets]
+
+
+def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]) -> list[Trace]:
+    lines: dict[tuple[str, float, str], list[Any]] = defaultdict(list)
+    marks: dict[str, list[tuple[float, float, str]]] = defaultdict(list)
+    for i, item in reversed(list(enumerate(path))):
+        if item.parent is None or item.parent == item.members or not {item.parent, item.members} <= spots.keys():
+            continue
+        colour = FAINT if i > step else PATH_COLOURS[item.path % len(PATH_COLOURS)] if item.adopted else MUTED
+        (x0, y0), (x1, y1) = spots[item.parent], spots[item.members]
+        # A swap stays in its row, so it arches over the sets between.
+        line = [
+            (x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + (y0 == y1) * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()
+        ]
+        lines[colour, 2.5 if item.adopted else 1.2, "solid" if item.adopted else "dot"].append(line)
+        if i == step or (item.adopted and {item.parent, item.members} <= labelled):
+            change = [f"+{name}" for name in item.added] + [f"−{name}" for name in item.removed]
+            marks[MUTED if colour == FAINT else colour].append((*line[5], f"<b>{escape(' '.join(change), 16)}</b>"))
+    traces = [strokes(found, color=colour, width=width, dash=dash) for (colour, width, dash), found in lines.items()]
+    for colour, found in marks.items():
+        x, y, text = zip(*found, strict=True)
+        traces.append(words(x, y, text, colour, 13))
+    return traces
+
+
+def _nodes(
+    sets: list[Members],
+    judged: dict[Members, Judgement],
+    reached: set[Members],
+    solved: list[Members],
+    spots: Spots,
+    measurables: Sequence[str],
+) -> list[Trace]:
+    crowd = np.bincount([len(members) for members in sets])
+    sizes = [16 if crowd[len(members)] <= 12 else 9 for members in sets]
+    stars = [members for members in solved if members in spots]
+    marker = {
+        "size": sizes,
+        "color": [judged[members].ambiguity for members in sets],
+        "colorscale": theme.AMBIGUITY_SCALE,
+        "cmin": 0,
+        "cmax": max(judged[members].ambiguity for members in sets) or 1,
+        "opacity": 1,
+        "line": {"color": [MUTED if members in reached else FAINT for members in sets], "width": 1},
+    }
+    star = {
+        "symbol": "star",
+        "size": 19 if len(stars) <= 12 else 11,
+        "color": GREEN,
+        "line": {"color": theme.PAPER, "width": 1},
+    }
+    hidden = {"size": [0 if members in stars else size for members, size in zip(sets, sizes, strict=True)]}
+    return [
+        _clickable(sets, spots, measurables, judged, marker | hidden),
+        _clickable(stars, spots, measurables, judged, star),
+    ]
+
+
+def _labels(labelled: set[Members], current: Members, spots: Spots) -> list[Trace]:
+    others = sorted(labelled - {current})
+    # Unseen markers set how far a label stands from its node.
+    below = {"mode": "markers+text", "textposition": "bottom center"}
+    return [
+        words(*_coordinates(sets, spots), text, INK, size, marker={"size": gap, "color": theme.CLEAR}, **below)
+        for sets, text, size, gap in (
+            (others, [escape(_label(members)) for members in others], 12, 12),
+            ([current], [f"<b>{escape(_label(current))}</b>"], 13, 20),
+        )
+    ]

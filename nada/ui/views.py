@@ -1,0 +1,264 @@
+"""The Explore views of any study: the answer, one step control, the witness in words, and three linked pictures.
+
+    result = show_study(study)      # None if the visitor stopped the search
+
+It runs the search as a job, and never again while it is given the same Study object: hold that in
+`st.session_state`. A page has room for one, since it keeps `CURSOR` in the address.
+"""
+
+import html
+import math
+import re
+from collections.abc import Generator
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from nada import explain
+from nada.ambiguity.judgement import Judgement
+from nada.figures.lattice import set_id
+from nada.figures.pictures import has_picture
+from nada.result import Result
+from nada.search.steps import Step
+from nada.study import Study
+from nada.transitions import Members
+from nada.ui import jobs, links, text
+from nada.ui.chart import Click, chart
+from nada.ui.player import player
+from nada.ui.replay import Cursor, Replay
+
+CURSOR = ("step", "set", "action", "at", "all", "map_x", "map_y")
+HEIGHT = "clamp(20rem, 100vh - var(--nada-around-views), 38rem)"
+MOST_TOGGLES = 20
+
+_REPLAYS: WeakKeyDictionary[Study, dict[bool, Replay]] = WeakKeyDictionary()
+
+
+def show_study(study: Study, key: str = "study", intro: str = "", saved: Replay | None = None) -> Result | None:
+    """Search and show. `intro` is a sentence about the task. With `saved`, that result is shown on the study's map."""
+    _forget_cursor(key, saved or study)
+    listing = not saved and bool(links.read("all", links.whole(0, 1), None))
+    replays = _REPLAYS.setdefault(study, {})
+
+    def search() -> Generator[Step, None, None]:
+        if listing not in replays:
+            yield from study.steps(listing)
+            replays.setdefault(listing, Replay(study.result(listing)))
+
+    if not jobs.finish(jobs.start(f"search-{key}", (study, listing), search), _progress):
+        if listing:
+            st.button("Back to the first answer", on_click=lambda: links.write(all=None))
+        return None
+    replay = saved or replays[listing]
+    _show(replay, study, key, intro, can_list=not saved)
+    return replay.result
+
+
+def show_saved(saved: Replay, key: str = "study", intro: str = "") -> None:
+    """Replay a result from its JSON alone, with its witnesses in place of the map."""
+    _forget_cursor(key, saved)
+    _show(saved, None, key, intro, can_list=False)
+
+
+def _forget_cursor(key: str, subject: object) -> None:
+    """A step or a click means nothing in another study, unless it came with that study in a link."""
+    cursor = {name: links.read(name, str, None) for name in CURSOR}
+    shown, left = st.session_state.get(f"{key}-shown", (subject, None))
+    if shown is not subject and cursor == left:
+        links.write(**dict.fromkeys(CURSOR))
+    st.session_state[f"{key}-shown"] = subject, None
+    _note_cursor(key)
+
+
+def _note_cursor(key: str) -> None:
+    cursor = {name: links.read(name, str, None) for name in CURSOR}
+    st.session_state[f"{key}-shown"] = st.session_state[f"{key}-shown"][0], cursor
+
+
+def _progress(steps: list[Step]) -> tuple[float, str]:
+    # No one knows how long a search will be, so the bar only ever nears its end.
+    latest = f": {explain.braces(steps[-1].members)}" if steps else ""
+    return len(steps) / (len(steps) + 8), f"Judged {len(steps)} sets{latest}"
+
+
+def _marked(sentence: str) -> str:
+    """A sentence as HTML, with its sets picked out."""
+    return re.sub(r"\{[^{}]*\}", r'<span class="nada-set">\g<0></span>', html.escape(sentence))
+
+
+def _show(replay: Replay, study: Study | None, key: str, intro: str, can_list: bool) -> None:
+    result = replay.result
+    with st.container(key=f"views-{key}", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            text.show(_answer(result, intro))
+            with links.controls(f"{key}-export", horizontal=True, width="content", gap="xsmall"):
+                st.button(
+                    "All smallest sets",
+                    help="Scan the other sets of this size, and list every one that does as well.",
+                    on_click=lambda: links.write(all=1),
+                    disabled=not can_list or result.listing != "found",
+                    icon=":material/checklist:",
+                )
+                hint = "Download the answer, with its evidence and its whole search."
+                name = f"nada-{re.sub(r'[^A-Za-z0-9]+', '-', result.source.name)[:60]}.json"
+                st.download_button(
+                    "JSON",
+                    result.to_json,
+                    name,
+                    "application/json",
+                    help=hint,
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
+        _steps(replay, study, key)
+
+
+def _answer(result: Result, intro: str) -> str:
+    advice = "".join(f'<p class="nada-advice">{_marked(sentence)}</p>' for sentence in result.advice)
+    listed = ""
+    if len(result.solutions) > 4:
+        sets = " ".join(_marked(explain.braces(members)) for members in result.solutions)
+        opened = "" if result.listing == "found" else " open"
+        listed = f"<details{opened}><summary>{len(result.solutions)} sets of this size</summary>{sets}</details>"
+    return (
+        f'<div class="nada-answer {result.verdict}"><p class="nada-intro">{html.escape(intro)}</p>'
+        f"<p><strong>{_marked(explain.headline(result))}</strong> {_marked(explain.support(result))}</p>"
+        f"{advice}{listed}</div>"
+    )
+
+
+@st.fragment
+def _steps(replay: Replay, study: Study | None, key: str) -> None:
+    """Everything that the step control drives. Only this reruns when it moves."""
+    result, names = replay.result, replay.result.measurables
+    cursor = _cursor(replay, study)
+    judgement = replay.judgement(study, cursor)
+
+    def go(step: object) -> None:
+        links.write(step=step, set=None, action=None, at=None)
+
+    def inspect(members: Members | list[str]) -> None:
+        chosen = tuple(name for name in names if name in members)
+        if step := next((i for i, item in enumerate(result.path, 1) if item.members == chosen), None):
+            go(step)
+        elif study:
+            links.write(set=set_id(chosen, names), action=None, at=None)
+        else:
+            st.toast("A saved result holds only the sets that its search visited.")
+
+    def follow(click: Click) -> None:
+        go(click.data) if isinstance(click.data, int) else inspect([*judgement.members, click.data])
+
+    with st.container(key=f"story-{key}", horizontal=True, vertical_alignment="center"):
+        inspecting = cursor.members is not None
+        player(
+            cursor.step + 1, len(result.path), key=f"{key}-player", run=replay.token, inspecting=inspecting, on_step=go
+        )
+        move, found = replay.story(study, cursor)
+        text.show(f'<p class="nada-story" aria-live="polite"><b>{_marked(move)}</b> {_marked(found)}</p>')
+
+    left, middle, right = st.columns([1.08, 1.05, 0.87], gap="small")
+    with left.container(gap="xxsmall"):
+        _title("The search", "Each dot is a set. <i>Darker</i> is more ambiguous; <u>★</u> is an answer.")
+        chart(
+            replay.lattice(study, cursor),
+            key=f"{key}-lattice",
+            height=HEIGHT,
+            name="Lattice of sets",
+            on_click=lambda click: inspect(_members(str(click.data), names)),
+        )
+        _toggles(names, judgement.members, key, inspect)
+    with middle.container(gap="xxsmall"):
+        _map(replay, study, judgement, key)
+    with right.container(gap="xxsmall"):
+        count = "" if judgement.count is None else f" The thesis’s A is {judgement.count}."
+        _title("Ambiguity", f"How much look-alikes differ in outcome.{count}")
+        chart(
+            replay.ambiguity(study, cursor),
+            key=f"{key}-ambiguity",
+            height=HEIGHT,
+            name="Ambiguity per step",
+            on_click=follow,
+        )
+    _note_cursor(key)
+
+
+def _cursor(replay: Replay, study: Study | None) -> Cursor:
+    result = replay.result
+    step = links.read("step", links.whole(1, len(result.path)), replay.opening + 1)
+    return Cursor(step - 1, links.read("set", lambda ids: _members(ids, result.measurables), None) if study else None)
+
+
+def _members(ids: str, names: list[str]) -> Members:
+    """The set that a `set_id` stands for."""
+    columns = set(map(links.whole(0, len(names)), ids.split(".")))
+    return tuple(name for j, name in enumerate(names, 1) if j in columns)
+
+
+def _point(pair: str) -> tuple[float, float]:
+    x, y = map(float, pair.split(","))
+    if not math.isfinite(x + y):
+        raise ValueError(pair)
+    return x, y
+
+
+def _title(title: str, hint: str) -> None:
+    text.show(f'<p class="nada-title"><b>{title}</b><span>{hint}</span></p>')
+
+
+def _toggles(names: list[str], members: Members, key: str, inspect: Any) -> None:
+    widget = f"controls-{key}-set"
+    st.session_state[widget] = list(members)
+    shared: dict[str, Any] = {"key": widget, "on_change": lambda: inspect(st.session_state[widget])}
+    shared |= {"help": "Switch measurables on and off to judge any set."}
+    if len(names) <= MOST_TOGGLES:
+        st.pills("Try a set", names, selection_mode="multi", format_func=text.plain, size="small", **shared)
+    else:
+        st.multiselect("Try a set", names, placeholder="No measurables", **shared)
+
+
+def _map(replay: Replay, study: Study | None, judgement: Judgement, key: str) -> None:
+    if study is None:
+        _title("The witness", "A saved result holds two rows for each step.")
+        chart(replay.map(None, judgement), key=f"{key}-map", height=HEIGHT, name="Witness")
+        return
+    _title("Look-alikes", "Samples that this set confuses share a tint. Click one.")
+    canvas, actions = st.container(), replay.actions(study)
+    action = _action(actions, judgement, key) if actions else None
+    axes = None if has_picture(study.environment) else _axes(replay.result, key)
+
+    def clicked(click: Click) -> None:
+        links.write(at=f"{click.x:.7g},{click.y:.7g}")
+
+    with canvas:
+        figure = replay.map(study, judgement, action, links.read("at", _point, None), axes)
+        chart(figure, key=f"{key}-map", height=HEIGHT, name="Sample groups", on_click=clicked)
+
+
+def _action(actions: dict[float, str], judgement: Judgement, key: str) -> float:
+    """The chosen action, by default the witness's."""
+    labels = dict(enumerate(actions.values()))
+    taken = [explain.number(value) for value in judgement.witness.action.values()] if judgement.witness else []
+    default = next((i for i, label in labels.items() if label in taken), 0)
+    options = {i: text.plain(label) for i, label in labels.items()}
+    with links.controls(f"{key}-action"):
+        hint = "A group is the look-alikes that take the same action."
+        style: dict[str, Any] = {"widget": st.segmented_control, "required": True, "size": "small", "help": hint}
+        return list(actions)[links.choice("action", "Action", options, default, **style)]
+
+
+def _axes(result: Result, key: str) -> tuple[str, str]:
+    """Any two measurables, by default the first of the answer."""
+    names = dict(enumerate(result.measurables, 1))
+    first = [result.measurables.index(name) + 1 for name in dict.fromkeys([*result.selected, *result.measurables])][:2]
+    with links.controls(f"{key}-axes", horizontal=True, gap="xsmall"):
+        x, y = (
+            links.choice(name, label, names, default, help=f"The measurable to draw {label.lower()}.", also=_unclick)
+            for name, label, default in (("map_x", "Across", first[0]), ("map_y", "Upwards", first[-1]))
+        )
+    return names[x], names[y]
+
+
+def _unclick() -> None:
+    links.write(at=None)
