@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nada.environments.taxi import LANDMARK_NAMES, Taxi
-from nada.figures.theme import INK, PAPER, Trace, axis
+from nada.figures.theme import INK, PAPER, Trace, axis, strokes
 
 Corner = tuple[float, float]
 
@@ -29,14 +29,9 @@ def floor_plan(taxi: Taxi, corners: Sequence[Corner] = ((0, 0),), *, scale: floa
         "textfont": {"color": PAPER, "size": 13 * scale},
         "marker": {"symbol": "square", "color": INK, "size": 18 * scale},
         "hoverinfo": "skip",
+        "showlegend": False,
     }
     return [strokes(walls, color=INK, width=3.5 * scale), letters]
-
-
-def strokes(lines: Sequence[Sequence[Corner]], **style: Any) -> Trace:
-    """Many separate lines of (x, y) points as one trace."""
-    x, y = ([point[i] if point else None for line in lines for point in (*line, None)] for i in (0, 1))
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "skip"}
 
 
 def map_axes(taxi: Taxi) -> dict[str, Any]:

@@ -1,0 +1,215 @@
+"""Transfer: carry rules to random Taxi maps, and race the learners there."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from nada.environments.taxi import Taxi
+from nada.errors import NadaError
+from nada.policy.discovery import discover
+from nada.policy.rules import Rule
+from nada.policy.settings import MAPS, SIZE, checked
+from nada.policy.task import Task, solve
+from nada.policy.tuning import TUNINGS, Tuning
+from nada.transitions import Array
+
+NAMES = {
+    "plain": "Plain Q-learning",
+    "naive": "Naive aggregation",
+    "textbook": "Textbook options",
+    "improved": "Improved options (ours)",
+}
+CHECKPOINTS, FINAL_CHECKPOINTS = 60, 10
+STEPS_PER_STATE = 375
+"""The length of a run: 600,000 steps on a 10 × 10 map with four landmarks."""
+CLOSE_ENOUGH = 2.0
+RESAMPLES = 2_000
+MOST_RULES = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """The learners on one map."""
+
+    taxi: Taxi
+    stride: int
+    """The steps between checkpoints."""
+    optimum: float
+    gaps: dict[str, Array]
+    """How far each learner's greedy policy falls short of the optimal return, at each checkpoint."""
+
+    def steps(self, learner: str) -> int:
+        """When a learner first came close enough. One that never did is charged the whole run."""
+        close = self.gaps[learner] <= CLOSE_ENOUGH
+        return self.stride * (int(close.argmax()) + 1 if close.any() else len(close))
+
+
+@dataclass(frozen=True)
+class Score:
+    """One learner over all the maps."""
+
+    steps: float
+    speedup: float
+    """Plain Q-learning's mean steps over this learner's."""
+    interval: tuple[float, float] | None
+    """95%, from a paired bootstrap over the maps. One map gives none."""
+    reached: int
+    final_gap: float
+    """The mean shortfall over the last checkpoints. A policy that came close once may not stay so."""
+
+    @property
+    def ratio(self) -> str:
+        """The speed-up with its interval, as text."""
+        return f"{self.speedup:.2f}×" + (" ({:.2f}–{:.2f})".format(*self.interval) if self.interval else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Transfer:
+    """The outcome of the races. `speedup` and `reached` are those of the improved options."""
+
+    rules: tuple[Rule, ...]
+    settings: dict[str, Any]
+    races: tuple[Race, ...] = ()
+
+    @property
+    def maps(self) -> int:
+        return len(self.races)
+
+    @property
+    def speedup(self) -> float:
+        return self.scores["improved"].speedup
+
+    @property
+    def reached(self) -> int:
+        return self.scores["improved"].reached
+
+    @property
+    def checkpoints(self) -> Array:
+        return self.races[0].stride * np.arange(1, CHECKPOINTS + 1)
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        return {learner: self._score(learner) for learner in self.races[0].gaps}
+
+    def gaps(self, learner: str) -> Array:
+        """Shape (maps, checkpoints)."""
+        return np.stack([race.gaps[learner] for race in self.races])
+
+    def curve(self, learner: str) -> tuple[Array, Array, Array]:
+        """The mean shortfall at each checkpoint, and the two ends of its 95% band."""
+        low, high = _middle(self._resamples @ self.gaps(learner))
+        return self.gaps(learner).mean(axis=0), low, high
+
+    def to_json(self) -> str:
+        learners = {}
+        for learner, score in self.scores.items():
+            gap, low, high = np.round(self.curve(learner), 4).tolist()
+            each = [race.steps(learner) for race in self.races]
+            more = {"steps_by_map": each, "curve": {"gap": gap, "low": low, "high": high}}
+            learners[learner] = {"name": NAMES[learner], **asdict(score), **more}
+        content = {
+            "format": "nada-transfer",
+            "version": 1,
+            "speedup": self.speedup,
+            "interval": self.scores["improved"].interval,
+            "reached": self.reached,
+            "maps": self.maps,
+            "settings": self.settings,
+            "rules": [rule.as_dict() for rule in self.rules],
+            "checkpoints": self.checkpoints.tolist(),
+            "learners": learners,
+        }
+        return json.dumps(content, indent=2)
+
+    @cached_property
+    def _resamples(self) -> Array:
+        """Each map's weight in each resample of the maps."""
+        return np.random.default_rng(0).multinomial(self.maps, [1 / self.maps] * self.maps, RESAMPLES) / self.maps
+
+    def _score(self, learner: str) -> Score:
+        plain, own = (np.array([race.steps(name) for race in self.races]) for name in ("plain", learner))
+        low, high = _middle((self._resamples @ plain) / (self._resamples @ own)).tolist()
+        gaps = self.gaps(learner)
+        return Score(
+            steps=float(own.mean()),
+            speedup=float(plain.mean() / own.mean()),
+            interval=(low, high) if self.maps > 1 else None,
+            reached=int((gaps.min(axis=1) <= CLOSE_ENOUGH).sum()),
+            final_gap=float(gaps[:, -FINAL_CHECKPOINTS:].mean()),
+        )
+
+
+def race(taxi: Taxi, rules: Sequence[Rule], tunings: dict[str, Tuning], seed: Sequence[int]) -> Race:
+    """Run these learners on one map. Their policies are valued exactly, so the curves hold no sampling noise."""
+    from nada.policy.kernels import World, expected_return
+    from nada.policy.learners import LEARNERS
+
+    task = Task.of(taxi)
+    world, stride = World.of(task), STEPS_PER_STATE * len(task) // CHECKPOINTS
+    optimum = expected_return(world, solve(task.model, residual=1e-6).argmax(axis=1))
+    gaps = {}
+    for name, tuning in tunings.items():
+        policies = LEARNERS[name](task, rules, stride, tuning, np.random.default_rng(seed))
+        gaps[name] = optimum - np.array([expected_return(world, policy) for policy in islice(policies, CHECKPOINTS)])
+    return Race(taxi, stride, optimum, gaps)
+
+
+def transferring(
+    rules: Iterable[Rule] | None = None,
+    *,
+    maps: int = MAPS,
+    size: int = SIZE,
+    landmarks: int = 4,
+    stochastic: bool = True,
+    learners: Iterable[str] = tuple(NAMES),
+    seed: int = 0,
+    threads: int | None = None,
+) -> Iterator[Transfer]:
+    """`transfer`, yielding the outcome so far after each map. With one thread it works only while it is asked to."""
+    settings = checked(maps=maps, size=size, landmarks=landmarks, seed=seed)
+    maps, size, landmarks, seed = settings.values()
+    wanted = {"plain", "improved", *learners}
+    if unknown := sorted(wanted - NAMES.keys()):
+        raise NadaError(f"There is no learner {unknown[0]!r}. Choose from {', '.join(NAMES)}.")
+    source = Taxi.standard(landmarks=landmarks, stochastic=stochastic)
+    carried = discover(source, seed=seed).rules if rules is None else tuple(rules)
+    if len(carried) > MOST_RULES or not all(isinstance(rule, Rule) for rule in carried):
+        raise NadaError(f"rules must be a list of at most {MOST_RULES} Rule objects, such as discover().rules.")
+    tunings = {name: tuning for name, tuning in TUNINGS[stochastic].items() if name in wanted}
+
+    def run(number: int) -> Race:
+        rng = np.random.default_rng([seed, number])
+        taxi = Taxi.random(rng, size=size, landmarks=landmarks, stochastic=stochastic)
+        return race(taxi, carried, tunings, [seed, number, 1])
+
+    outcome = Transfer(carried, settings | {"stochastic": stochastic})
+    pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, 4))
+    try:
+        for finished in (map if threads == 1 else pool.map)(run, range(maps)):
+            yield (outcome := replace(outcome, races=(*outcome.races, finished)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def transfer(
+    rules: Iterable[Rule] | None = None, *, on_map: Callable[[Transfer], object] = lambda so_far: None, **settings: Any
+) -> Transfer:
+    """Race the learners on random maps with these rules, by default all that `discover` finds on the 5 × 5 map.
+
+    The settings are `maps`, `size`, `landmarks`, `stochastic`, `seed`, `threads` and `learners`. Plain Q-learning and
+    the improved options always run. Safety under bad rules is measured here, not proved.
+    """
+    for outcome in transferring(rules, **settings):
+        on_map(outcome)
+    return outcome
+
+
+def _middle(resampled: Array) -> Array:
+    return np.percentile(resampled, (2.5, 97.5), axis=0)
