@@ -142,7 +142,7 @@ def planted(seed: int, samples: int = 20_000) -> Planted:
         traces.append((states[j] + design.uniform(0.6, 1) * rng.normal(size=states[j].shape), 0))
     order = design.permutation(width)
     names = [f"c{place}" for place in order]
-    columns, values = zip(*(_shown(names[j], *traces[j], design) for j in np.argsort(order)), strict=True)
+    columns, values = zip(*(_shown(names[j], *traces[j], design) for j in map(int, np.argsort(order))), strict=True)
     table, index = np.array(values), np.arange(samples)
     if levels := system.action_levels:
         action, actions = Column("action", tuple(f"a{level}" for level in range(levels))), _codes(actions, levels)
@@ -170,8 +170,9 @@ def planted(seed: int, samples: int = 20_000) -> Planted:
 
 def _state(size: int, twist: str, rng: Generator) -> tuple[list[Rule], Rule]:
     """The needed variables and the reward. Those that carry a twist move nothing but its one term."""
-    special = min(size - 1, {"plain": 0, "weak": 1, "rare": rng.integers(1, 3), "together": rng.integers(2, 4)}[twist])
-    ordinary, discrete = int(size - special), _pick((0, 0.3, 0.6), rng)
+    counts = {"plain": 0, "weak": 1, "rare": int(rng.integers(1, 3)), "together": int(rng.integers(2, 4))}
+    special = min(size - 1, counts[twist])
+    ordinary, discrete = size - special, _pick((0, 0.3, 0.6), rng)
     levels = [_levels(discrete, rng) for _ in range(ordinary)]
     # The last list is the reward's. Each variable feeds one outcome before it, and perhaps any other.
     parents: list[list[int]] = [[] for _ in range(ordinary + 1)]
@@ -271,4 +272,4 @@ def _weight(rng: Generator) -> float:
 
 
 def _pick(options: Sequence[T], rng: Generator) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
