@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from nada.environments import ENVIRONMENTS, Environment, FiniteEnvironment
+from nada.environments import Environment, FiniteEnvironment, name_of
 from nada.environments import environment as named
 from nada.parameters import Parameters
 
 _LOG = {"sampling": "trajectories", "rho": 1.0, "kappa": 1.0, "group_count": 200, "neighbour_count": 20}
-_SIMULATOR = {"rho": 30.0, "kappa": 2.0, "group_count": 100, "neighbour_count": 20}
+_SIMULATOR = {"rho": 3.0, "kappa": 1.0, "group_count": 100, "neighbour_count": 20, "max_failure_count": 10}
 _TUNED: dict[str, dict[str, Any]] = {
     "labyrinth-100": {"sampling": "exact"},
     "labyrinth-universal": {"sampling": "exact"},
+    "mountain-car-stochastic": {"kappa": 2.0},
+    "pinball": {"kappa": 2.0},
+    "taxi": {"max_failure_count": 30},
 }
 """Where an environment needs other values of the thesis's estimator than those for any simulator."""
 
@@ -47,8 +50,7 @@ def parameters_for(environment: Environment | None, **chosen: Any) -> Parameters
     """The chosen values over the preset for this environment, or for a log if it is None."""
     preset: dict[str, Any] = {"samples": environment.samples} if environment else {}
     if chosen.get("estimator") == "thesis":
-        name = next((name for name, known in ENVIRONMENTS.items() if known is environment), "")
-        preset |= _SIMULATOR | _TUNED.get(name, {}) if environment else _LOG
+        preset |= _SIMULATOR | _TUNED.get(name_of(environment), {}) if environment else _LOG
         if chosen.get("algorithm") == "1-printed" and isinstance(environment, FiniteEnvironment):
             preset["sampling"] = "exact"  # As in §5.3, where it was printed.
     return Parameters.of(**(preset | chosen))

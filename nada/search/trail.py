@@ -4,6 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from math import comb
 
+from nada.ambiguity.judgement import Judgement
 from nada.ambiguity.thesis.finding import Finding, ThesisEstimator
 from nada.ambiguity.thesis.samples import Samples
 from nada.search.steps import Ending, Kind, Step
@@ -34,14 +35,23 @@ class Trail:
         self.data = self.estimator.data
 
     def judge(self, members: Members, parent: Members | None = None) -> Finding:
-        if len(self.findings) >= MOST_SETS or self.work > MOST_WORK:
-            raise Spent
+        self._afford()
         memory = () if parent is None else self.memories[parent]
         finding = self.findings[members] = self.estimator.examine(members, memory)
         extended = self.remembers and finding.memory is not None
         self.memories[members] = (*memory[-7:], finding.memory) if extended else memory
         self.work += finding.work
         return finding
+
+    def ambiguity(self, members: Members, attempt: int) -> float:
+        self._afford()
+        value, work = self.estimator.ambiguity(members, attempt)
+        self.work += work
+        return value
+
+    def _afford(self) -> None:
+        if len(self.findings) >= MOST_SETS or self.work > MOST_WORK:
+            raise Spent
 
     def visit(self, kind: Kind, parent: Members | None, members: Members, path: int = 0) -> Generator[Step, None, bool]:
         """Judge a set if it is new, and say whether it is stable. An extension is adopted either way."""
@@ -77,12 +87,17 @@ class Trail:
         return len(members), sorted(self.data.indices(members), reverse=True)
 
     def results(self) -> list[Members]:
-        """Of the sets that could not be extended, those with the lowest ambiguity and then the fewest members."""
-        stable = [members for members in self.findings if self.stable(members)]
-        left = {members: max(self.findings[members].judgement.outcomes.values()) for members in stable}
-        lowest = [members for members in stable if left[members] <= min(left.values()) + CLOSE]
-        fewest = [members for members in lowest if len(members) == min(map(len, lowest))]
-        return sorted(fewest, key=lambda members: (bool(self.findings[members].doubt), self.plainness(members)))
+        """Of the sets that could not be extended, those with the lowest ambiguity and then the fewest members.
+
+        Sets in doubt come last. On discrete data what remains is noise, which a solution need not have least of.
+        """
+        stable = {members: finding for members, finding in self.findings.items() if finding.judgement.stable}
+        stable = {members: finding for members, finding in stable.items() if not finding.doubt} or stable
+        left = {members: _left(finding.judgement) for members, finding in stable.items()}
+        lowest = sorted(
+            (members for members in left if left[members] <= min(left.values()) + CLOSE), key=self.plainness
+        )
+        return [members for members in lowest if len(members) == len(lowest[0])]
 
     def ending(self) -> Ending:
         solutions = self.results()
@@ -90,3 +105,7 @@ class Trail:
         ruled_out = sum(len(members) < size and not self.stable(members) for members in self.findings)
         smaller = sum(comb(len(self.data.names) - kept, count) for count in range(size - kept))
         return Ending(tuple(solutions), ruled_out == smaller, self.findings[solutions[0]].doubt)
+
+
+def _left(judgement: Judgement) -> float:
+    return max(judgement.outcomes.values()) if judgement.count is None else 0

@@ -1,9 +1,7 @@
 """The thesis's searches: Algorithms 1, 2, 3 and 9, top-down, and binary search on size."""
 
-from collections import Counter
 from collections.abc import Callable, Generator
 from functools import partial
-from itertools import combinations
 from typing import TypeAlias
 
 import numpy as np
@@ -11,16 +9,18 @@ import numpy as np
 from nada.ambiguity.judgement import Judgement
 from nada.ambiguity.thesis.finding import ThesisEstimator
 from nada.parameters import Parameters
+from nada.search.listing import sets_of_size
+from nada.search.printed import as_printed
 from nada.search.steps import Ending, Search, Step
-from nada.search.trail import MOST_WORK, Spent, Trail
+from nada.search.trail import Spent, Trail
 from nada.transitions import Members
 
 Walk: TypeAlias = Generator[Step, None, Ending | None]
 
-SHOWN_STALLS, SWAP = 12, 0.5
-
-TIE, BEST, WIDTH = 0.9, 2, 3
-"""Algorithm 9 follows extensions with this share of the best gain: so many of each set, and so many of each size."""
+TIE, BEST, PATHS = 0.9, 2, 3
+"""Algorithm 9 follows extensions with this share of the best gain: so many of each set, on so many paths."""
+SWAP = 0.5
+"""The share of the best gain that a measurable needs to be tried in place of a member."""
 
 
 def search(estimator: ThesisEstimator, parameters: Parameters) -> Search:
@@ -31,40 +31,6 @@ def search(estimator: ThesisEstimator, parameters: Parameters) -> Search:
     except Spent:
         why = f"The search used its budget after {len(trail.findings)} sets. Try algorithm 9, or fewer and smaller groups."
         return Ending(tuple(trail.results() or [trail.latest]), stalled=why)
-
-
-def _printed(trail: Trail, parameters: Parameters) -> Walk:
-    """Algorithm 1 to the letter: add the measurable with the lowest plain A, while that is lower than the set's own.
-
-    Plain A can rise with a useful measurable, since its next value joins the outcome, so this may stop anywhere.
-    """
-    rng, members, ambiguity = np.random.default_rng(parameters.seed), trail.data.kept, trail.estimator.ambiguity
-    attempts = 1 if parameters.sampling == "exact" else parameters.max_failure_count
-    yield from trail.visit("start", None, members)
-    while larger := [trail.plus(members, name) for name in trail.data.names if name not in members]:
-        for attempt in range(len(members) * attempts, (len(members) + 1) * attempts):
-            own = ambiguity(members, attempt)
-            values = np.array([ambiguity(wider, attempt) if own else 0 for wider in larger])
-            trail.work += len(larger) * parameters.group_count * parameters.neighbour_count * (attempts > 1 and own > 0)
-            if values.min() < own or trail.work > MOST_WORK:
-                break
-        best = larger[rng.choice(np.flatnonzero(values == values.min()))]
-        if values.min() < own:
-            trail.latest = best
-            yield Step("extension", members, trail.judge(best).judgement)
-            members = best
-            continue
-        if trail.stable(members):
-            break
-        why = (
-            f"Algorithm 1 stalls at {{{', '.join(members)}}}, with A = {own:.3g}: no extension scores lower (the best has "
-            f"{values.min():.3g}). A new measurable splits the groups, but its next value also joins the outcome. "
-            "Algorithm 1 with the outcome held fixed goes on."
-        )
-        for wider in sorted(larger, key=best.__eq__)[-SHOWN_STALLS:]:
-            yield Step("extension", members, trail.judge(wider).judgement, adopted=False, note=why * (wider == best))
-        return Ending((members,), stalled=why)
-    return Ending((members,), stalled=trail.findings[members].doubt)
 
 
 def _insertion(trail: Trail, parameters: Parameters) -> Walk:
@@ -85,7 +51,7 @@ def _paths(trail: Trail, parameters: Parameters, *, ordered: bool, narrow: bool)
     the best extensions are followed (§6.7).
     """
     waiting: list[tuple[Members | None, Members, int]] = [(None, trail.data.kept, 0)]
-    order, paths, widths = len(trail.data.names), 1, Counter[int]()
+    order, paths = len(trail.data.names), 1
     for parent, members, path in waiting:
         if members in trail.findings or (ordered and len(members) > order):
             continue
@@ -94,11 +60,9 @@ def _paths(trail: Trail, parameters: Parameters, *, ordered: bool, narrow: bool)
             continue
         judgement = trail.findings[members].judgement
         for rank, name in enumerate(_best(judgement, TIE)[:BEST] if narrow else _best(judgement, 0)):
-            wider = trail.plus(members, name)
-            if not narrow or not rank or widths[len(wider)] < WIDTH - 1:
-                waiting.append((members, wider, paths if rank else path))
+            if not (narrow and rank and paths == PATHS):
+                waiting.append((members, trail.plus(members, name), paths if rank else path))
                 paths += rank > 0
-                widths[len(wider)] += rank > 0 or widths[len(wider)] == 0
     return None
 
 
@@ -132,15 +96,14 @@ def _top_down(trail: Trail, parameters: Parameters) -> Walk:
 
 def _binary(trail: Trail, parameters: Parameters) -> Walk:
     """§4.5, asking for a valid set of *at most* the middle size: a valid set need not have a valid superset."""
-    kept = trail.data.kept
-    free = [name for name in trail.data.names if name not in kept]
-    yield from trail.visit("start", None, trail.data.names)
-    low, high = 0, len(free)
+    data = trail.data
+    yield from trail.visit("start", None, data.names)
+    low, high = len(data.kept), len(data.names)
     while low < high:
         middle = (low + high) // 2
-        for chosen in (chosen for size in range(middle, low - 1, -1) for chosen in combinations(free, size)):
-            if (yield from trail.visit("trial", None, trail.data.members((*kept, *chosen)))):
-                high = len(chosen)
+        for members in (s for size in range(middle, low - 1, -1) for s in sets_of_size(data, size, data.names)):
+            if (yield from trail.visit("trial", None, members)):
+                high = len(members)
                 break
         else:
             low = middle + 1
@@ -158,7 +121,7 @@ ALGORITHMS: dict[str, Callable[[Trail, Parameters], Walk]] = {
     "3": partial(_paths, ordered=True, narrow=False),
     "2": partial(_paths, ordered=False, narrow=False),
     "1": _insertion,
-    "1-printed": _printed,
+    "1-printed": as_printed,
     "top-down": _top_down,
     "binary": _binary,
 }

@@ -10,14 +10,6 @@ from nada.ambiguity.thesis.samples import Boxes, Samples, channels_of
 from nada.transitions import Array, Members, Transitions
 
 
-def split(labels: Array, *columns: Array) -> Array:
-    """Labels 0, 1, ... that tell samples apart wherever these labels or any column do."""
-    for column in columns:
-        codes = column if column.dtype.kind == "i" else np.unique(column, return_inverse=True)[1]
-        labels = np.unique(labels * (codes.max() + 1) + codes, return_inverse=True)[1]
-    return labels
-
-
 def violation(
     data: Transitions, members: Members, epsilon: Array | float = 0.0, theta: Array | float = 0.0
 ) -> tuple[int, int] | None:

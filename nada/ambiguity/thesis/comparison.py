@@ -4,66 +4,114 @@ The outcome is held fixed at the smaller set's, since the plain A can rise when 
 a pair share a centre, and a *conflict* is a member that ends differently from it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from nada.ambiguity.judgement import Extension
+from nada.ambiguity.thesis.collection import MOST_VALUES, Collector
 from nada.ambiguity.thesis.functions import different
-from nada.transitions import Array, Members
+from nada.ambiguity.thesis.lens import Lens
+from nada.ambiguity.thesis.samples import Samples
+from nada.transitions import Array
 
 EVIDENCE = 4.0
-"""How many standard deviations above chance an improvement must stand. The thesis accepts any, and so adds noise."""
-LEAST_SHARE = 0.05
-
-
-def conflicting(outcomes: Array, theta: Array, most: int) -> tuple[Array, Array]:
-    """The group and place of the two samples that lie furthest apart in each ambiguous group, at most `most` in all.
-
-    Outcomes that are seldom ambiguous come first, or constant noise in one would crowd out a rare event in another.
-    """
-    ambiguous = different(np.fmax.reduce(outcomes, axis=1), np.fmin.reduce(outcomes, axis=1), theta)
-    turn = np.where(ambiguous, ambiguous.cumsum(axis=0), np.inf)
-    group = np.argsort(turn.min(axis=1), kind="stable")[: min(ambiguous.any(axis=1).sum(), most // 2)]
-    values = outcomes[group, :, turn[group].argmin(axis=1)]
-    if not len(group):
-        return group, group
-    return np.repeat(group, 2), np.c_[np.nanargmin(values, axis=1), np.nanargmax(values, axis=1)].ravel()
+"""How many standard deviations an improvement must stand above chance. Accepting any at all would add noise."""
+LEAST_SHARE = 0.15
+"""What a real-valued candidate must resolve: even a redundant one helps a little, by narrowing a box at a wall."""
+TINY = 1e-300
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Sums over all the pairs of groups so far, of shape (candidates, outcomes)."""
+    """Sums over pairs of groups, of shape (candidates, outcomes)."""
 
     conflict: Array
     resolved: Array
     squares: Array
-
-    @classmethod
-    def of(cls, coarse: Array, fine: Array) -> "Tally":
-        """From the conflict at each place, of shape (candidates, pairs, places, outcomes)."""
-        fall = coarse - fine
-        return cls(*(part.sum(axis=(1, 2)) for part in (coarse, fall, fall**2)))
+    unfilled: Array
+    """The conflict left unjudged because a finer group did not fill."""
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.conflict + other.conflict, self.resolved + other.resolved, self.squares + other.squares)
+        return Tally(*(getattr(self, item.name) + getattr(other, item.name) for item in fields(self)))
 
     @property
     def gains(self) -> Array:
         """The share of all conflict that each candidate resolves."""
-        return np.maximum(self.resolved, 0).sum(axis=1) / max(self.conflict.sum(axis=1).max(initial=0), 1e-300)
+        return np.maximum(self.resolved, 0).sum(axis=1) / self.conflict.sum(axis=1).max(initial=TINY)
 
-    def extensions(self, candidates: Members, outcomes: Members, tested: bool) -> tuple[Extension, ...]:
+    @property
+    def shares(self) -> Array:
+        return self.resolved / np.maximum(self.conflict, TINY)
+
+    @property
+    def evidence(self) -> Array:
+        """A paired sign test: with a useless candidate, a place is as likely to gain a conflict as to lose one."""
+        return self.resolved / np.sqrt(np.maximum(self.squares, TINY))
+
+    def extensions(self, lens: Lens, tested: bool) -> tuple[Extension, ...]:
         """The candidates that help with some outcome, best first. If not `tested`, any improvement counts."""
-        share = self.resolved / np.maximum(self.conflict, 1e-300)
-        evidence = self.resolved / np.sqrt(np.maximum(self.squares, 1e-300))
-        helps = (evidence >= EVIDENCE) & (share >= LEAST_SHARE) if tested else share > 0
+        shares, evidence = self.shares, self.evidence
+        least = np.where(lens.limits.discrete[lens.added], 0, LEAST_SHARE)[:, None]
+        helps = (evidence >= EVIDENCE) & (shares >= least) if tested else shares > 0
         return tuple(
             Extension(
-                candidates[k],
-                {outcomes[c]: float(share[k, c]) for c in np.flatnonzero(helps[k])},
+                lens.candidates[k],
+                {lens.names[c]: float(shares[k, c]) for c in np.flatnonzero(helps[k])},
                 float(evidence[k, helps[k]].max()),
             )
             for k in np.argsort(-self.gains, kind="stable")
             if helps[k].any()
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Ambiguity samples (eq. 6.3): groups of a set, each paired with one finer group for every candidate."""
+
+    coarse: Samples
+    tally: Tally
+    resolved: Array
+    """By how much the conflict fell, with shape (candidates, groups, outcomes)."""
+    work: int
+
+    @classmethod
+    def of(cls, coarse: Samples, before: Array, after: Array, work: int) -> "Pairs":
+        """From the conflict at each place. Where `after` is NaN both places are left out, to keep the sizes equal."""
+        fall, paired = np.nan_to_num(before - after), ~np.isnan(after)
+        sums = (part.sum(axis=(1, 2)) for part in (before * paired, fall, fall**2, before * ~paired))
+        return cls(coarse, Tally(*sums), fall.sum(axis=2), work)
+
+
+def in_one_phase(lens: Lens, coarse: Samples) -> Pairs:
+    """§6.5: a finer group is what remains of the coarse one. Being smaller, it looks better whatever is added."""
+    before = lens.conflict(lens.outcomes(coarse))
+    return Pairs.of(coarse, before, before * ~lens.apart(coarse)[..., None], 0)
+
+
+def in_two_phases(lens: Lens, coarse: Samples, collector: Collector, attempt: int) -> Pairs:
+    """§6.6: a finer group reuses what remains of the coarse one, and is filled up again to the same size."""
+    outcomes, apart = lens.outcomes(coarse), lens.apart(coarse)
+    finer = np.repeat(outcomes[None], len(apart), axis=0)
+    rng, shattered = collector.generator("finer", attempt, lens.columns), np.argwhere(apart.any(axis=2))
+    size = max(1, MOST_VALUES // coarse.before[0].size)
+    for first in range(0, len(shattered), size):
+        candidate, group = shattered[first : first + size].T
+        groups = coarse[group].only(~apart[candidate, group])
+        columns = np.c_[np.tile(np.array(lens.columns, int), (len(group), 1)), lens.added[candidate]]
+        collector.sampler.fill(groups, columns, lens.limits.epsilon, rng)
+        finer[candidate, group] = lens.outcomes(groups)
+    after = np.where(np.isnan(finer - outcomes), np.nan, lens.conflict(finer))
+    return Pairs.of(coarse, lens.conflict(outcomes), after, int(apart.sum()) + len(shattered) * collector.sampler.toll)
+
+
+def conflicting(outcomes: Array, theta: Array) -> tuple[Array, Array]:
+    """The group and place of the two samples that end furthest apart in each ambiguous group.
+
+    The outcomes take turns, or constant noise in one would crowd out a rare event in another.
+    """
+    ambiguous = different(np.fmax.reduce(outcomes, axis=1), np.fmin.reduce(outcomes, axis=1), theta)
+    turn = np.where(ambiguous, ambiguous.cumsum(axis=0), np.inf)
+    group = np.argsort(turn.min(axis=1), kind="stable")[: ambiguous.any(axis=1).sum()]
+    values = outcomes[group, :, turn[group].argmin(axis=1)]
+    return np.repeat(group, 2), np.c_[np.nanargmin(values, axis=1), np.nanargmax(values, axis=1)].ravel()

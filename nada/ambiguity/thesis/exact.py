@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from nada.ambiguity.auto.codes import codes, joint, refine, representatives
 from nada.ambiguity.judgement import Extension, Groups, Judgement, Witness, witness
-from nada.ambiguity.thesis.abstraction import split
 from nada.ambiguity.thesis.finding import Finding
 from nada.ambiguity.thesis.functions import distance
 from nada.ambiguity.thesis.samples import Samples, channels_of
@@ -15,6 +15,9 @@ from nada.parameters import Parameters
 from nada.transitions import Array, Members, Transitions
 
 ROUNDING, SHOWN = 1e-9, 20_000
+ROWS_TO_A_SAMPLE = 25
+"""Regrouping this many transitions takes as long as making one sample, which is the unit of work."""
+TOGETHER = "No one measurable changes the odds of an outcome, but several together do. Try the top-down search."
 
 
 class ExactEstimator:
@@ -26,12 +29,11 @@ class ExactEstimator:
     """
 
     def __init__(self, data: Transitions, chances: Array, parameters: Parameters) -> None:
-        self.data, self._chances = data, chances
+        self.data, self._chances, self._stochastic = data, chances, bool((chances < 1).any())
         self._units = Thresholds.of(data, parameters).unit if parameters.ambiguity == "distance" else None
-        self._after = Samples.of(data).after
-        self._codes = [np.unique(column, return_inverse=True)[1] for column in data.now.T]
-        self._actions = split(np.zeros(len(data), int), *data.actions.T)
-        self._stochastic = bool((chances < 1).any())
+        self._now = dict(zip(data.names, map(codes, data.now.T), strict=True))
+        self._next = {name: codes(data.outcome(name)[1]) for name in data.outcome_names(data.names)}
+        self._actions = joint(map(codes, data.actions.T), len(data))
         self._examined = lru_cache(maxsize=1_000)(self._examine)
 
     def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
@@ -41,86 +43,82 @@ class ExactEstimator:
         return self._examined(members).judgement
 
     def groups(self, members: Members) -> Groups:
+        """The most ambiguous groups, up to a size that can be drawn."""
         labels = self._labels(members)
         values = self._lambda(labels, members)
-        order = np.argsort(-values, kind="stable")
-        # The most ambiguous groups, up to a size that can be drawn.
-        samples = np.argsort(np.argsort(order)[labels], kind="stable")[:SHOWN]
+        samples = np.lexsort((labels, -values[labels]))[:SHOWN]
         shown, labels = np.unique(labels[samples], return_inverse=True)
         zeros = dict.fromkeys(self.data.names, 0.0)
         return Groups(samples, labels, values[shown] / (values.max() or 1), zeros, zeros | {self.data.target.name: 0.0})
 
-    def ambiguity(self, members: Members, attempt: int = 0) -> float:
-        return float(self._lambda(self._labels(members), members).max())
+    def ambiguity(self, members: Members, attempt: int) -> tuple[float, int]:
+        return float(self._lambda(self._labels(members), members).max()), len(self.data) // ROWS_TO_A_SAMPLE
 
     def _labels(self, members: Members) -> Array:
-        return split(self._actions, *(self._codes[j] for j in self.data.indices(members)))
+        return joint([self._actions, *(self._now[name] for name in members)], len(self.data))
 
-    def _outcomes(self, members: Members) -> Array:
-        return self._after[:, channels_of(self.data, members)].T
-
-    def _counts(self, labels: Array, members: Members) -> Array:
-        """Eq. 5.1 for each group."""
-        first = np.unique(split(labels, *self._outcomes(members)), return_index=True)[1]
-        return np.bincount(labels[first]) - 1
+    def _outcome(self, members: Members) -> Array:
+        return joint((self._next[name] for name in self.data.outcome_names(members)), len(self.data))
 
     def _lambda(self, labels: Array, members: Members) -> Array:
         if self._units is None:
-            return self._counts(labels, members)
+            return _counts(labels, self._outcome(members))
         order, starts = np.argsort(labels), np.r_[0, np.bincount(labels).cumsum()[:-1]]
-        values = self._outcomes(members).T[order]
+        values = np.column_stack([self.data.outcome(name)[1][order] for name in self.data.outcome_names(members)])
         ends = np.stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)], axis=1)
         return distance(ends, np.zeros(1), self._units[channels_of(self.data, members)])
 
     def _conflict(self, labels: Array, outcome: Array) -> float:
-        """The conflicting pairs or, in a stochastic plant, each sample's chance of conflict with a look-alike."""
-        cells = split(labels, outcome)
-        group, cell = (np.bincount(codes, self._chances)[codes] for codes in (labels, cells))
+        """The conflicting pairs or, in a stochastic plant, the sum of each sample's chance of conflict."""
+        group, cell = (np.bincount(part, self._chances)[part] for part in (labels, refine(labels, outcome)))
         return float(self._chances @ ((group - cell) / (group if self._stochastic else 2)))
 
     def _examine(self, members: Members) -> Finding:
-        data, labels, names = self.data, self._labels(members), self.data.outcome_names(members)
-        outcomes = [np.unique(values, return_inverse=True)[1] for values in self._outcomes(members)]
-        joint = split(*outcomes)
-        total, parts = self._conflict(labels, joint), [self._conflict(labels, outcome) for outcome in outcomes]
-        gains, extensions = {}, []
-        for name, codes in zip(data.names, self._codes, strict=True):
-            if name in members or total < ROUNDING:
-                continue
-            finer = split(labels, codes)
-            if (fall := total - self._conflict(finer, joint)) > ROUNDING:
-                shares = (
-                    part and 1 - self._conflict(finer, outcome) / part
-                    for outcome, part in zip(outcomes, parts, strict=True)
-                )
-                resolves = {outcome: share for outcome, share in zip(names, shares, strict=True) if share > ROUNDING}
+        labels, outcome = self._labels(members), self._outcome(members)
+        total = self._conflict(labels, outcome)
+        parts = {name: self._conflict(labels, self._next[name]) for name in self.data.outcome_names(members)}
+        gains, extensions, determined = {}, [], []
+        for name in (name for name in self.data.names if name not in members):
+            finer = refine(labels, self._now[name])
+            if finer.max() == labels.max():
+                determined.append(name)
+            elif total and (fall := total - self._conflict(finer, outcome)) > ROUNDING:
+                shares = {of: 1 - self._conflict(finer, self._next[of]) / part for of, part in parts.items() if part}
                 gains[name] = round(fall / total, 9)
-                extensions.append(Extension(name, resolves, fall**0.5))
+                extensions.append(Extension(name, {of: s for of, s in shares.items() if s > ROUNDING}, fall**0.5))
         extensions.sort(key=lambda extension: -gains[extension.name])
-        sizes, counts = np.bincount(labels, self._chances), self._counts(labels, members)
+        sizes, count = np.bincount(labels, self._chances), int(_counts(labels, outcome).max())
         pairs = sizes.sum() if self._stochastic else (sizes * (sizes - 1)).sum() / 2
         judgement = Judgement(
             members=members,
-            ambiguity=float(counts.max()) if self._units is None else self.ambiguity(members),
-            outcomes={name: part / (pairs or 1) for name, part in zip(names, parts, strict=True)},
+            ambiguity=float(count if self._units is None else self._lambda(labels, members).max()),
+            outcomes={name: float(part / (pairs or 1)) for name, part in parts.items()},
             gains=gains,
             extensions=tuple(extensions),
             witness=self._witness(members, labels, extensions[0] if extensions else None),
-            support=len(data),
-            count=int(counts.max()),
+            support=len(self.data),
+            count=count,
+            determined=tuple(determined),
         )
-        return Finding(judgement, work=len(data) * (1 + len(extensions)) // 10)
+        hidden = total and not extensions and total - self._conflict(self._labels(self.data.names), outcome) > ROUNDING
+        work = len(self.data) * len(self.data.names) // ROWS_TO_A_SAMPLE
+        return Finding(judgement, work, doubt=TOGETHER if hidden else "")
 
     def _witness(self, members: Members, labels: Array, best: Extension | None) -> Witness | None:
-        separator = self._codes[self.data.names.index(best.name)] if best else np.arange(len(labels))
-        for name, values in zip(self.data.outcome_names(members), self._outcomes(members), strict=True):
-            if best and best.resolves and name not in best.resolves:
-                continue
-            # In a group where both vary, the first sample and one other differ in both, or else two others do.
-            order = np.lexsort((separator, values, labels))
-            for ends in (order, np.lexsort((-separator, values, labels))):
-                last = np.bincount(labels).cumsum() - 1
-                low, high = ends[np.r_[0, last[:-1] + 1]], ends[last]
-                for k in np.flatnonzero((values[low] != values[high]) & (separator[low] != separator[high]))[:1]:
-                    return witness(self.data, members, (low[k], high[k]), name, best.name if best else None)
+        first = representatives(labels)[labels]
+        separator = self._now[best.name] if best else np.arange(len(labels))
+        split = np.bincount(labels, separator != separator[first]) > 0
+        for name in (best and best.resolves) or self.data.outcome_names(members):
+            values = self._next[name]
+            for odd in np.flatnonzero((values != values[first]) & split[labels])[:1]:
+                # Whatever the separator sets apart from one of two conflicting samples conflicts with one of them.
+                for one in (first[odd], odd):
+                    others = (labels == labels[one]) & (values != values[one]) & (separator != separator[one])
+                    if others.any():
+                        return witness(self.data, members, (one, others.argmax()), name, best.name if best else None)
         return None
+
+
+def _counts(labels: Array, outcome: Array) -> Array:
+    """Eq. 5.1 for each group."""
+    return np.bincount(labels[representatives(refine(labels, outcome))]) - 1

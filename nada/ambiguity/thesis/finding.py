@@ -14,17 +14,17 @@ class Finding:
     """A judgement, with what a search should carry on from it."""
 
     judgement: Judgement
+    work: int
+    """What it cost, as a number of samples."""
     doubt: str = ""
     """Why a lack of extensions is no evidence here, if it is not."""
     memory: Samples | None = None
     """The samples that justified the best extension: its entry in the extension memory (§5.5)."""
-    work: int = 0
-    """How many samples it took."""
 
 
 class ThesisEstimator(Estimator, Protocol):
     def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
         """Judge a set on fresh samples and on remembered ones. `judge` and `groups` then repeat this answer."""
 
-    def ambiguity(self, members: Members, attempt: int) -> float:
-        """The plain A of eq. 4.10, on the samples of one attempt."""
+    def ambiguity(self, members: Members, attempt: int) -> tuple[float, int]:
+        """The plain A of eq. 4.10, on the samples of one attempt, and the work that it took."""

@@ -66,22 +66,30 @@ class Samples:
         values[..., moves] -= self.before[..., channels[moves]]
         return values
 
-    def appended_to(self, data: Transitions) -> Transitions:
-        """The transitions followed by these samples, each as an episode of its own."""
-        count = len(data.names)
+    def alone(self, like: Transitions, first: int) -> Transitions:
+        """These samples with another's columns, each as an episode of its own, in the rows after `first`."""
+        count = len(like.names)
         return replace(
-            data,
-            now=np.r_[data.now, self.before[:, :count]],
-            actions=np.r_[data.actions, self.before[:, count:]],
-            after=np.r_[data.after, self.after[:, :count]],
-            reward=np.r_[data.reward, self.after[:, count]],
-            previous=np.r_[data.previous, np.full(len(self), -1)],
-            rows=np.r_[data.rows, data.rows[-1] + 1 + np.arange(len(self))],
+            like,
+            now=self.before[:, :count],
+            actions=self.before[:, count:],
+            after=self.after[:, :count],
+            reward=self.after[:, count],
+            previous=np.full(len(self), -1),
+            rows=first + 1 + np.arange(len(self)),
         )
+
+    def appended_to(self, data: Transitions) -> Transitions:
+        """A simulator's transitions, followed by these samples."""
+        more, parts = self.alone(data, len(data)), ("now", "actions", "after", "reward", "previous", "rows")
+        return replace(data, **{part: np.r_[getattr(data, part), getattr(more, part)] for part in parts})
 
 
 class Sampler(Protocol):
     """A source of samples. It gives away measurables alone, never the states behind them."""
+
+    toll: int
+    """What looking for one group costs, as a number of samples. It keeps a run within its budget."""
 
     def draw(self, count: int, rng: np.random.Generator, every_action: bool = False) -> Samples:
         """Samples from random states. A simulator can try every action in each."""

@@ -34,6 +34,7 @@ class Simulator:
     def __init__(self, plant: Plant, states: Array, listed: bool) -> None:
         self._plant, self._states, self._measured = plant, states, plant.measure(states)
         self._boxes = Boxes(self._measured) if listed else None
+        self.toll = 5 + len(states) // 10_000
         self._low, self._high = states.min(axis=0), states.max(axis=0)
         whole = (states == np.round(states)).all(axis=0)
         self._axes = np.diag(self._high - self._low)[~whole]

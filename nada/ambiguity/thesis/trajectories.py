@@ -23,7 +23,7 @@ class Trajectories:
         self._step = np.zeros(len(data), int)
         self._step[order] = np.arange(len(order))
         self._actions = np.arange(len(data.action_columns)) + len(data.names)
-        self._n_max = n_max
+        self._n_max, self.toll = n_max, 10 + len(order) // 1_000
 
     def draw(self, count: int, rng: np.random.Generator, every_action: bool = False) -> Samples:
         return self._samples[rng.choice(len(self._samples), min(count, len(self._samples)), replace=False)]
