@@ -46,6 +46,7 @@ class Bench:
     """The first seed to use. Count upwards from it."""
     folder: Path
     """For scratch files."""
+    class_seconds: float
     stack: ExitStack
 
     def size(self, full, quick):

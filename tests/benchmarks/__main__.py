@@ -19,7 +19,8 @@ def report(feature, options):
     print(f"\n## {feature}\n\n| Through | Case | Measured | Note |\n|---|---|---:|---|", flush=True)
     seed = options.seed if options.seed is not None else QUICK_SEEDS if options.quick else FRESH_SEEDS
     with ExitStack() as stack:
-        bench = Bench(options.quick, seed, Path(stack.enter_context(tempfile.TemporaryDirectory())), stack)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        bench = Bench(options.quick, seed, folder, options.seconds or (20 if options.quick else 600), stack)
         for row in import_module(f"tests.benchmarks.{feature}").rows(bench):
             value = f"{row.value:,.0f}" if row.value >= 100 else f"{row.value:.3g}"
             print(f"| {row.through} | {row.case} | {value} {row.unit} | {row.note} |", flush=True)
@@ -30,6 +31,7 @@ def main():
     parser.add_argument("features", nargs="*", metavar="FEATURE", help=f"any of {', '.join(FEATURES)}; by default, all")
     parser.add_argument("--quick", action="store_true", help="only check that they run, on few and small cases")
     parser.add_argument("--seed", type=int, help=f"the first seed; by default {FRESH_SEEDS:,}, never used for tuning")
+    parser.add_argument("--seconds", type=float, help="how long the class lasts; by default, 600")
     options = parser.parse_args()
     if unknown := set(options.features) - set(FEATURES):
         parser.error(f"there is no benchmark {min(unknown)!r}; choose from {', '.join(FEATURES)}")

@@ -1,0 +1,42 @@
+"""The engine's speed against the baseline's on the same logs, and the time and memory of each default run."""
+
+from functools import partial
+from statistics import median
+
+import nada
+from nada.environments import ENVIRONMENTS, FiniteEnvironment
+from nada.experiments.truth import grade
+from tests.benchmarks import Row
+from tests.benchmarks.rivals import ask_baseline, ask_nada
+
+CONTINUOUS = [name for name, world in ENVIRONMENTS.items() if not isinstance(world, FiniteEnvironment)]
+SAMPLES = 20_000
+
+
+def rows(bench):
+    yield from against_the_baseline(bench)
+    for name in bench.size(ENVIRONMENTS, ["labyrinth"]):
+        yield bench.library(f"{name}, default run with sampling", partial(default_run, name))
+        yield bench.command(f"nada run {name}", "run", name, "--seed", bench.seed)
+
+
+def default_run(name, seed):
+    return nada.run(name, seed=seed)
+
+
+def against_the_baseline(bench):
+    seeds, ratios, totals = range(bench.seed, bench.seed + bench.size(5, 1)), [], [0, 0]
+    for name in bench.size(CONTINUOUS, ["mountain-car"]):
+        seconds, right = [], []
+        for ask in (ask_nada, ask_baseline):
+            # A log of its own warms each rival up, so that nothing about the timed logs can be cached.
+            ask(ENVIRONMENTS[name].sample(bench.size(SAMPLES, 200), seeds.stop))
+            answers = [ask(ENVIRONMENTS[name].sample(SAMPLES, seed)) for seed in seeds]
+            seconds.append(median(answer.seconds for answer in answers))
+            right.append(sum(grade(name, a.selected) == "right" and a.verdict == "sufficient" for a in answers))
+        ratios.append(seconds[1] / seconds[0])
+        totals = [total + count for total, count in zip(totals, right, strict=True)]
+        note = f"{seconds[0]:.3f} s against {seconds[1]:.2f} s; right in {right[0]} against {right[1]} of {len(seeds)}"
+        yield Row("library", f"{name}, against the baseline", ratios[-1], "times as fast", note)
+    note = f"right in {totals[0]} against {totals[1]} of {len(ratios) * len(seeds)}"
+    yield Row("library", "median of these environments", median(ratios), "times as fast", note)
