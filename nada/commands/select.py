@@ -1,0 +1,87 @@
+"""`nada select`: find the state in a log."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from nada.commands.shared import add_output, add_parameters, chosen_parameters, printable, report
+from nada.errors import NadaError
+from nada.files import replacing
+from nada.logs import Recording, read_log
+from nada.logs.options import COUNTS
+from nada.logs.reading import reading, size
+from nada.logs.recording import EXTRAS
+from nada.logs.roles import ROLES
+from nada.presets import parameters_for
+from nada.study import Study
+
+COLUMN_FLAGS = {
+    "action": ("--action", "an action or input, or none"),
+    "episode": ("--episode", "a column that changes between episodes"),
+    "ignore": ("--ignore", "leave this out of the candidates"),
+    "keep": ("--keep", "put this in every set"),
+    "categories": ("--category", "read these numbers as codes"),
+    "numbers": ("--number", "read these codes as quantities"),
+    "shift": ("--shift", "a column that is written one row late, such as action or reward; or none"),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    formats = "CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5; a folder; or - for standard input"
+    parser.add_argument("files", nargs="*", metavar="FILE", help=f"{formats}. Several are the episodes of one log")
+    add_output(parser)
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="also write the log with only the selected columns, as CSV"
+    )
+    about = "Roles are guessed and shown. C is a name, an array, a list such as x,y or a pattern such as 'config_*'."
+    columns = parser.add_argument_group("columns", about)
+    columns.add_argument(
+        "--target", metavar="C", help='what to predict in place of the reward: a column, or "episode end"'
+    )
+    for name, (flag, text) in COLUMN_FLAGS.items():
+        columns.add_argument(flag, dest=name, action="append", metavar="C", help=text)
+    columns.add_argument("--role", action="append", default=[], metavar="C=ROLE", help=f"one of {', '.join(ROLES)}")
+    time, gymnasium = parser.add_argument_group("time"), parser.add_argument_group("Gymnasium, in place of a file")
+    gymnasium.add_argument("--gymnasium", metavar="ID", help="record this environment under random actions")
+    for group, specs in ((time, COUNTS), (gymnasium, EXTRAS)):
+        for name, spec in specs.items():
+            group.add_argument(f"--{name.replace('_', '-')}", metavar="N", help=spec.help)
+    add_parameters(parser)
+
+
+def execute(options: Namespace) -> None:
+    parameters = parameters_for(None, **chosen_parameters(options))
+    if options.out and any(_same_file(options.out, Path(name)) for name in options.files):
+        raise NadaError(f"--out would replace the log {options.out}. Choose another name.")
+    given = {name: getattr(options, name) for name in ("target", *COLUMN_FLAGS, *COUNTS)}
+    if given["action"] == ["none"]:
+        given["action"] = []
+    if wrong := [text for text in options.role if "=" not in text]:
+        raise NadaError(f"--role takes a column and its role, such as {wrong[0]}=measurable.")
+    log = read_log(_source(options), roles=dict(text.rsplit("=", 1) for text in options.role), **given)
+    if not options.json:
+        lines = (f"  {label + ':':<16}{text}" for label, text in reading(log).items())
+        print(printable("\n".join([f"{log.source.name}: {size(log.source)}", *lines, ""])), flush=True)
+    study = Study(log.transitions, log.source, parameters)
+    report(study, options)
+    if options.out:
+        from nada.logs.export import reduced_csv
+
+        with replacing(options.out) as scratch:
+            scratch.write_bytes(reduced_csv(log.transitions, study.result(options.all).selected))
+
+
+def _source(options: Namespace) -> Any:
+    recording = {name: value for name in ("samples", *EXTRAS) if (value := getattr(options, name)) is not None}
+    if bool(options.files) == bool(options.gymnasium):
+        raise NadaError("Give either the files of a log or --gymnasium ID. See nada select --help.")
+    if options.gymnasium:
+        return Recording(options.gymnasium, seed=options.seed or 0, **recording)
+    if recording:
+        raise NadaError(f"--{next(iter(recording))} goes with --gymnasium: a log has the rows and columns that it has.")
+    return [sys.stdin.buffer if name == "-" else name for name in options.files]
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    return first.exists() and second.exists() and first.samefile(second)

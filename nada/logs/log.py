@@ -1,0 +1,148 @@
+"""A log from source to transitions, with a record of how it was read."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from nada.errors import NadaError
+from nada.logs.episodes import Episodes, find_episodes, time_order
+from nada.logs.limits import DISK, Limits
+from nada.logs.options import Options
+from nada.logs.roles import FLAGS, Roles, assign, having
+from nada.logs.samples import Plan, samples
+from nada.logs.sources import read_table
+from nada.logs.table import Table
+from nada.logs.timing import late_columns
+from nada.transitions import TERMINATED, Array, Source, Transitions, listing
+
+RARE = 10
+"""A target that leaves its usual value fewer times than this is pointed out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    transitions: Transitions
+    source: Source
+    roles: Roles
+    """What each column was taken for, and why. Pass `roles={column: kind}` to `read_log` to change one."""
+
+
+def read_log(source: Any, *, limits: Limits = DISK, **given: Any) -> Log:
+    """Read a log into transitions.
+
+    `source` is a file, a folder or a list of files; a DataFrame; a dict of arrays, or a list of them; a Minari
+    dataset; a Stable-Baselines3 replay buffer; or a Gymnasium environment, bare or as a `Recording`. The keywords
+    are those of `Options`, such as `target`, `action`, `episode`, `ignore`, `keep`, `stride` and `lags`.
+    """
+    options = Options.of(**given)
+    table = read_table(source, limits)
+    roles, target = assign(table, options)
+    _check(table, roles, target)
+    notes = list(table.notes)
+    if (order := time_order(table, roles)) is not None:
+        table = table.take(order)
+        notes.append(f"The rows were put in order by {listing(having(roles, 'episode', 'clock'))}.")
+    episodes = find_episodes(table, roles, options.episode_length)
+    late = late_columns(table, roles, episodes) if options.shift is None else _shifted(table, roles, options.shift)
+    if late and options.shift is None:
+        notes.append(
+            f"{listing(late)} seemed to be written one row late, and {'was' if len(late) == 1 else 'were'} moved up. "
+            "To read the rows as they stand, use --shift none."
+        )
+    limits.check_shape(len(table) // options.stride, (1 + options.lags) * len(having(roles, "measurable", "action")))
+    data, starts = samples(Plan(table, roles, str(target), episodes, late, options.stride, options.lags))
+    if len(set(data.names)) < len(data.names):
+        raise NadaError("The log already has columns named like lags, such as x[t-1]. Rename them, or use no lags.")
+    if not len(data) or np.isnan(data.reward).all():
+        raise NadaError(_nothing_to_predict(table, roles, str(target), options.stride))
+    kept = [name for wanted in options.keep for name in ([wanted] if wanted in data.names else table.find([wanted]))]
+    data = replace(data, keep=data.members(kept))
+    details = {
+        "roles": {name: role.kind for name, role in roles.items()},
+        "next": {name: role.of for name, role in roles.items() if role.kind == "next"},
+        "set_aside": {name: role.why for name, role in roles.items() if role.kind == "ignored"},
+        "categories": [name for name, role in roles.items() if role.category],
+        "boundaries": list(episodes.marks),
+        "episodes": int((data.previous < 0).sum()),
+        "shift": list(late),
+        "stride": options.stride,
+        "lags": options.lags,
+        "episode_length": options.episode_length,
+        "files": _files(table, starts),
+        "digest": _digest(data),
+        "notes": [*notes, *_hints(data, roles, episodes)],
+    }
+    source = Source("gymnasium" if table.recording else "log", table.name, len(data), data.target.name, details)
+    return Log(data, replace(source, details=details | table.recording), roles)
+
+
+def _check(table: Table, roles: Roles, target: str | None) -> None:
+    for name in having(roles, "episode", "action", "next", *FLAGS):
+        if fault := table[name].fault:
+            raise NadaError(fault)
+    if not (candidates := having(roles, "measurable")):
+        taken = (f"{name} ({role.why or role.kind})" for name, role in roles.items())
+        raise NadaError(f"No column is left as a candidate: {listing(taken)}. Name one with --role COLUMN=measurable.")
+    if target is None:
+        raise NadaError(
+            f"The log has no reward column, so name what to predict with --target. Choose from {listing(candidates)}."
+        )
+
+
+def _shifted(table: Table, roles: Roles, wanted: tuple[str, ...]) -> list[str]:
+    """The columns to move up a row, given by name or by role."""
+    late: list[str] = []
+    for name in wanted:
+        late += having(roles, name) or ([] if name == "none" else table.find([name]))
+    if wrong := [name for name in late if roles[name].kind in ("next", "episode", "clock", "start")]:
+        raise NadaError(
+            f"Column {wrong[0]!r} cannot be shifted. Shift an action, a reward, an end flag or a measurable."
+        )
+    return list(dict.fromkeys(late))
+
+
+def _nothing_to_predict(table: Table, roles: Roles, target: str, stride: int) -> str:
+    if len(table) == 1:
+        return "The log has one row, so no step can be seen. Give at least two rows of one episode."
+    if target in table and np.isnan(table[target].values).all():
+        return f"The target {target!r} is empty. Choose another column."
+    if stride > 1:
+        return f"No episode is long enough for a stride of {stride:,}. Use a smaller stride."
+    marks = listing(having(roles, "episode", "clock", *FLAGS)) or "the files"
+    return f"No row has a successor in its episode, going by {marks}. If that is wrong, use --role COLUMN=ignored."
+
+
+def _hints(data: Transitions, roles: Roles, episodes: Episodes) -> Iterator[str]:
+    """What a user should know before trusting the answer."""
+    name, known = data.target.name, data.reward[~np.isnan(data.reward)]
+    unusual = int((known != np.sort(known[:101])[len(known[:101]) // 2]).sum())
+    if not unusual and data.terminated is None and name not in data.names:
+        yield f"{name} is {data.target.read(known[0])!r} in every row, so the empty set predicts it."
+        if episodes.marks and name != TERMINATED:
+            yield f'To ask what predicts the end of an episode, use --target "{TERMINATED}"; or name any column.'
+    elif 0 < unusual < RARE <= len(known) / 10:
+        yield f"{name} leaves its usual value in only {unusual} of {len(known):,} samples, which is little evidence."
+    if not data.action_columns:
+        yield "No column was taken as the action. If the log has an input, name it with --action."
+    if not episodes.marks and not having(roles, "next", "episode", "clock", *FLAGS):
+        yield "Nothing marks episodes, so the rows were read as one run. If not, use --episode or --episode-length."
+    if having(roles, "next") and len(data) > RARE and (data.previous < 0).all():
+        yield "The rows do not follow one another, so there is no telling whether earlier steps matter."
+
+
+def _files(table: Table, starts: Array) -> list[dict[str, Any]]:
+    """The first sample of each file, since row numbers start again in each."""
+    offsets = np.cumsum([0, *(length for _, length in table.files)])
+    firsts = np.searchsorted(starts, offsets).tolist()
+    return [{"name": name, "first_sample": first} for (name, _), first in zip(table.files, firsts, strict=False)]
+
+
+def _digest(data: Transitions) -> str:
+    """A fingerprint of the samples, which is the same however the log was saved."""
+    digest = hashlib.sha256()
+    for values in (*data.now.T, *data.actions.T, data.reward, data.previous):
+        digest.update(np.ascontiguousarray(values))
+    return digest.hexdigest()[:16]

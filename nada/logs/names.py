@@ -1,0 +1,77 @@
+"""The names that people give to the columns of a log. Patterns match folded names, such as `next_state_0`."""
+
+import re
+
+from nada.logs.table import fold
+
+STATE = r"(?:states?|obs|observations?|s|o|estado|zustand|etat)"
+NUMBERED = r"(?:_\d+)*"
+ID = r"(?:_(?:id|ids|idx|index|no|nr|num|number|count|counter))?"
+UNIT = r"(?:_(?:s|ms|us|ns|sec|secs|seconds?|min|minutes?|h|hours?|utc|millis))?"
+
+PATTERNS = {
+    "policy": (
+        r"(?:\w+_)?(?:action_(?:probs?|probabilit(?:y|ies)|logp|dist\w*|values?_\d+|mask)|log_?probs?|logp|logits?"
+        r"|q_?val(?:ue)?s?|vf_preds?|value_(?:preds?|estimates?|targets?)|advantages?|td_error|propensity)(?:_\w+)?"
+        rf"|(?:probs?|policy|pi|entropy|epsilon|exploration_rate|learning_rate|loss|max_q|q_max|values){NUMBERED}"
+    ),
+    "summary": (
+        r"(?:total|cum|cumul|cumulative|accumulated|running|sum|mean|avg|average|discounted|episodic|episode|ep|prev)"
+        r"_(?:\w+_)?(?:rewards?|returns?|rew)|rewards?_(?:sum|total|to_go|cum\w*)|returns?(?:_to_go)?|rtg|discounts?"
+        r"|(?:episode|ep)_(?:name|status|len|length|score)|(?:infos?|metadata)(?:_\w+)?|next_(?:actions?|rewards?)"
+        r"|notes?|comments?|remarks?"
+    ),
+    "truncated": r"(?:is_|time_?limit_)?(?:trunc|truncs|truncated|truncateds|truncations?|time_?outs?|timed_out)",
+    "terminated": r"(?:is_)?(?:terminated|terminateds|terminations?|game_over|absorbing)",
+    "done": r"(?:is_|episode_)?(?:dones?|terminals?|term|last|end|ends|ended|finished)(?:_flag)?",
+    "continues": r"not_?dones?|non_?terminals?",
+    "start": r"(?:is_|episode_)?(?:starts?|first|reset|init)|new_episode",
+    "episode": rf"(?:episodes?|episodio|eps|ep|traj|trajectory|rollout|env|agent|worker){ID}",
+    "run": rf"(?:run|trial|game|match|session|seed|epoch|experiment|subject|patient|participant|sequence|seq){ID}|id",
+    "clock": (
+        r"(?:(?:episode|ep|env|global|total|sim|wall|elapsed|current|unix|rel|abs|ros|num|n)_)?"
+        r"(?:time|times|time_?stamps?|tstamp|time_?steps?|steps?|iter|iteration|frame|tick|clock|date|date_?time|elapsed"
+        rf"|index|idx|row|sample|transition|zeit|temps|tiempo|millis|seconds){ID}{UNIT}|unnamed_\d+|level_0|step_in_episode"
+    ),
+    "maybe clock": rf"(?:t|ts|k|n|i|turn|round|count|counter){UNIT}",
+    "action": (
+        rf"(?:actions?|act|acts|accion|acao|aktion|azione){NUMBERED}|actions?_\w+"
+        rf"|(?!prev|last|past|old|next|new|n_|num_)\w+_actions?{NUMBERED}"
+    ),
+    "maybe action": (
+        rf"(?:a|u|a_t|u_t|move|choice|decision|input|inputs){NUMBERED}|(?:controls?|ctrl|cmd|command)(?:_\w+)?"
+        r"|\w+_(?:cmd|command)"
+    ),
+    "reward": r"(?:rewards?|rews?|recompensa|recompense|belohnung)(?:_t|_0|_t_plus_1)?",
+    "reward part": r"rewards?_\w+|\w+_rewards?",
+    "maybe reward": r"r|r_t|r_0|costs?|payoff",
+}
+_COMPILED = {kind: re.compile(pattern) for kind, pattern in PATTERNS.items()}
+
+LATER = r"next|nxt|prime|tp_1|successor"
+MAYBE_LATER = r"new|fut|future|after|post|resulting|to"
+EARLIER = r"prev|previous|old|last|current|curr|cur|before|pre|from"
+CHANGE = r"(?:^|_)(?:chg|change|delta|diff)(?:_|$)"
+CODE = rf"(?:(?:{EARLIER}|discrete)_)?{STATE}(?:_t|_0|_index|_idx)?|\w+_(?:id|code)|mode|category"
+"""Whole numbers under these names are codes, not quantities."""
+
+
+def key(name: str) -> str:
+    """A folded name without its unit: `Time (s)` gives `time`."""
+    return fold(re.sub(r"(?<=\S)\s*[(\[](?![tk]\b)[^\d()\[\]]+[)\]]$", "", name))
+
+
+def usual(name: str) -> str | None:
+    """What a name suggests: the first of `PATTERNS` that it fits."""
+    folded = key(name)[:80]
+    return next((kind for kind, pattern in _COMPILED.items() if pattern.fullmatch(folded)), None)
+
+
+def is_usual(name: str) -> bool:
+    """Whether a word is more likely a column's name than a unit, a title or a label."""
+    return len(name) > 2 and usual(name) in ("action", "reward", "done", "terminated", "episode", "clock")
+
+
+def without(words: str, folded: str) -> str:
+    """A folded name less some words, given as a pattern."""
+    return re.sub(rf"(?:^|_)(?:{words})(?=_|$)", "", folded).strip("_")

@@ -1,0 +1,54 @@
+"""What a user can say about how to read a log."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from nada.errors import NadaError
+from nada.logs.limits import ROWS
+from nada.parameters import Spec
+
+COUNTS = {
+    "stride": Spec(int, "Stride", "Use every Nth row, for a log that is sampled faster than it changes.", 1, 100_000),
+    "lags": Spec(int, "Lags", "Also offer this many earlier rows as candidates, such as angle[t-1].", 0, 50),
+    "episode_length": Spec(int, "Episode length", "Start a new episode after this many rows; 0 never does.", 0, ROWS),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """Columns are given by one name or several. Where the default is None, the log is left to suggest them."""
+
+    target: str | None = None
+    action: tuple[str, ...] | None = None
+    episode: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
+    shift: tuple[str, ...] | None = None
+    """Columns that are written one row late, beside the observation that they led to."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    stride: int = 1
+    lags: int = 0
+    episode_length: int = 0
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """Options from a user's keywords, refusing any unknown name or wrong type."""
+        known = [item.name for item in fields(cls)]
+        if unknown := sorted(given.keys() - set(known)):
+            raise NadaError(f"There is no option {unknown[0]!r}. Choose from {', '.join(known)}.")
+        return cls(**{name: _parse(name, value) for name, value in given.items() if value is not None})
+
+
+def _parse(name: str, value: Any) -> Any:
+    if name in COUNTS:
+        return COUNTS[name].parse(name, value)
+    if name == "roles":
+        if not isinstance(value, Mapping):
+            raise NadaError(f"roles must be a dict from columns to roles, not {value!r}.")
+        return {str(column): str(role) for column, role in value.items()}
+    if name == "target":
+        return str(value)
+    return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))

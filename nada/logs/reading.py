@@ -1,0 +1,37 @@
+"""How a log was read, in plain words."""
+
+from nada.logs.log import Log
+from nada.logs.roles import having
+from nada.transitions import TERMINATED, Source, listing
+
+
+def size(source: Source) -> str:
+    episodes = source.details["episodes"]
+    return f"{source.samples:,} sample{'s' * (source.samples != 1)} in {episodes:,} episode{'s' * (episodes != 1)}"
+
+
+def reading(log: Log) -> dict[str, str]:
+    """A line for each role that some column has."""
+    data, roles, details = log.transitions, log.roles, log.source.details
+    actions = [
+        f"{column.name} ({'a number' if column.labels is None else f'one of {len(column.labels)}'})"
+        for column in data.action_columns
+    ]
+    ending = "" if data.terminated is None else f", and the {TERMINATED}"
+    lines = {
+        "Candidates": listing(name + " (category)" * roles[name].category for name in having(roles, "measurable")),
+        "Next values": listing(having(roles, "next")) or "the following row",
+        "Action": listing(actions) or "none",
+        "Target": ("the next " if data.target.name in data.names else "") + data.target.name + ending,
+        "Episodes by": listing(details["boundaries"]),
+        "Clocks and ids": listing(
+            name for name in having(roles, "clock", "episode") if name not in details["boundaries"]
+        ),
+        "Ignored": listing(f"{name} ({why})" for name, why in details["set_aside"].items()),
+    }
+    return {label: text for label, text in lines.items() if text}
+
+
+def file_of(source: Source, sample: int) -> str:
+    """The file that holds a sample, or nothing if the log is one file."""
+    return next((file["name"] for file in reversed(source.details["files"]) if file["first_sample"] <= sample), "")

@@ -1,0 +1,138 @@
+"""Rows into samples: each with its successor, at the chosen stride and with the chosen history."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nada.errors import NadaError
+from nada.logs.episodes import Episodes, positions
+from nada.logs.roles import FLAGS, Roles, having
+from nada.logs.table import Field, Table, alike
+from nada.transitions import TERMINATED, Array, Column, Transitions
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Everything that has been settled about a table."""
+
+    table: Table
+    roles: Roles
+    target: str
+    episodes: Episodes
+    late: Collection[str]
+    stride: int
+    lags: int
+
+    def field(self, name: str) -> Field:
+        """A column as the engine will see it."""
+        item = self.table[name].as_category() if self.roles[name].category else self.table[name]
+        if item.fault:
+            raise NadaError(item.fault)
+        if name not in self.late:
+            return item
+        return Field(name, name, self.from_next_row(item.values), item.labels)
+
+    def from_next_row(self, values: Array) -> Array:
+        return np.where(self.episodes.linked, np.roll(values, -1), np.nan)
+
+
+def lagged(name: str, lag: int) -> str:
+    return f"{name}[t-{lag}]"
+
+
+def samples(plan: Plan) -> tuple[Transitions, Array]:
+    """The transitions, and the row of the table at which each starts."""
+    table, episodes = plan.table, plan.episodes
+    names = having(plan.roles, "measurable")
+    successors = {role.of: name for name, role in plan.roles.items() if role.kind == "next"}
+    # A sample spans the rows from `first` to `final`: one row, unless there is a stride.
+    first = np.flatnonzero(positions(episodes.linked) % plan.stride == 0)
+    final = np.r_[first[1:], len(table)] - 1
+    complete = final - first == plan.stride - 1
+    ended = _ended(plan, first)
+    goal, reward = _reward(plan, first, final, complete, ended)
+    if plan.target == TERMINATED:
+        ended = None
+    has_next = complete & (~episodes.false_next[final] if successors else episodes.linked[final])
+    useful = has_next | ~np.isnan(reward) | (ended == 1 if ended is not None else False)
+    useful &= ~episodes.filler[first]
+    follows = np.r_[False, (episodes.linked[final] & useful)[:-1]][useful]
+    first, final, has_next, reward = first[useful], final[useful], has_next[useful], reward[useful]
+    previous = np.where(follows, np.arange(len(first)) - 1, -1)
+
+    acted = [plan.field(name) for name in having(plan.roles, "action")]
+    actions = np.array([item.values[first] for item in acted]).reshape(len(acted), len(first)).T
+    now, after = (np.empty((len(first), len(names) + plan.lags * (len(names) + len(acted))), order="F") for _ in "ab")
+    columns = []
+    following, unlinked = np.minimum(final + 1, len(table) - 1), np.flatnonzero(~episodes.linked[final])
+    for j, name in enumerate(names):
+        item = plan.field(name)
+        if name in successors:
+            item, ahead = alike([item, plan.field(successors[name])])
+            ahead.values.take(final, out=after[:, j], mode="clip")
+        else:
+            item.values.take(following, out=after[:, j], mode="clip")
+            after[unlinked, j] = np.nan
+        item.values.take(first, out=now[:, j], mode="clip")
+        columns.append(item.column)
+    columns += _add_history(now, after, actions, previous, [*columns, *(item.column for item in acted)], plan.lags)
+    after[~has_next] = np.nan
+    if plan.target in names:
+        goal, reward = columns[names.index(plan.target)], after[:, names.index(plan.target)]
+    data = Transitions(
+        tuple(columns),
+        now,
+        after,
+        tuple(item.column for item in acted),
+        actions,
+        goal,
+        reward,
+        previous,
+        table.rows[first],
+        None if ended is None else ended[useful],
+    )
+    return data, first
+
+
+def _ended(plan: Plan, first: Array) -> Array | None:
+    """Whether the episode terminates within each sample."""
+    ended = plan.episodes.terminated
+    if ended is None and plan.target == TERMINATED:
+        ended = plan.episodes.inferred_ends()
+        # Where the last row holds the final observation alone, the step before it ended the episode.
+        late = any(np.isnan(plan.field(name).values[plan.episodes.last]).all() for name in having(plan.roles, "action"))
+    else:
+        late = any(name in plan.late for name in having(plan.roles, *FLAGS))
+    if ended is None:
+        return None
+    ended = plan.from_next_row(ended) if late else ended
+    return np.where(np.fmax.reduceat(ended, first) == 1, 1, np.maximum.reduceat(ended, first))
+
+
+def _reward(plan: Plan, first: Array, final: Array, complete: Array, ended: Array | None) -> tuple[Column, Array]:
+    """The target of each sample, unless it is a measurable. Over a stride, rewards add up."""
+    if plan.target == TERMINATED and ended is not None:
+        return Column(TERMINATED, ("no", "yes")), ended
+    if plan.roles[plan.target].kind == "measurable":
+        return Column(plan.target), np.full(len(first), np.nan)
+    item = plan.field(plan.target)
+    total = np.add.reduceat(item.values, first) if item.labels is None else item.values[final]
+    return item.column, np.where(complete, total, np.nan)
+
+
+def _add_history(
+    now: Array, after: Array, actions: Array, previous: Array, columns: Sequence[Column], lags: int
+) -> list[Column]:
+    """Fill in the earlier measurables and actions. Each one's next value is the one that is a step more recent."""
+    present = len(columns) - actions.shape[1]
+    recent = [*now.T[:present], *actions.T]
+    added: list[Column] = []
+    for lag in range(1, lags + 1):
+        for k, column in enumerate(columns):
+            j = present + len(added)
+            after[:, j] = recent[k]
+            now[:, j] = np.where(previous >= 0, recent[k][previous], np.nan)
+            recent[k] = now[:, j]
+            added.append(Column(lagged(column.name, lag), column.labels))
+    return added
