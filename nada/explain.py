@@ -25,6 +25,11 @@ def number(value: Value, digits: int = 3) -> str:
     return (f"{round(value)}" if whole else f"{value:.{digits}g}").replace("-", "−")
 
 
+def change(before: float, after: float) -> str:
+    """A difference with its sign."""
+    return "+" * (after > before) + number(after - before)
+
+
 def by_row(case: Case) -> str:
     return f"row {case.row}"
 
@@ -55,6 +60,8 @@ def support(result: Result, most: int = 3) -> str:
     if not size:
         return f"None of the {total} helps to predict {target}."
     claim = f"These {size} of the {total} measurables predict {target} and their own next values"
+    if size == total:
+        claim = f"All {total} measurables together predict {target} and their own next values"
     if size == 1:
         claim = f"This 1 of the {total} measurables predicts {target} and its own next value"
     proof = "and no smaller set does" if result.minimality == "smallest" else "and none can be removed"
@@ -104,7 +111,7 @@ def describe(witness: Witness, name: Namer = by_row) -> str:
     pair = f"{one[:1].upper()}{one[1:]} and {other}"
     if one == other:
         pair = f"Two visits to {one}"
-    alike = f"{pair} look alike under {braces(members)}" if members else f"{pair} look alike, as all samples do"
+    alike = f"{pair} look alike under {braces(members)}" if members else f"{pair} then look alike"
     if separator is None:
         verdict = "No measurable left out explains that."
     else:
@@ -118,10 +125,13 @@ def _difference(witness: Witness, members: list[str]) -> str:
     action, outcome = _action(witness.action), _joined([witness.outcome])
     if witness.outcome in members:
         starts = witness.first.values[witness.outcome], witness.second.values[witness.outcome]
-        if starts[0] == starts[1]:
-            return f"{action} takes {outcome} from {number(starts[0])} to {one} in one and to {other} in the other"
-        before, also = _contrast(*starts)
-        return f"{action} takes {outcome} from {before} to {one} in one and from {also} to {other} in the other"
+        match (*starts, witness.first.outcome, witness.second.outcome):
+            case (float(start), float(other_start), float(end), float(other_end)):
+                one, other = change(start, end), change(other_start, other_end)
+                if one != other:
+                    return f"{action} moves {outcome} by {one} in one and by {other} in the other"
+        one, other = _contrast(witness.first.outcome, witness.second.outcome)
+        return f"{action} takes {outcome} to {one} in one and to {other} in the other"
     if witness.outcome == TERMINATED:
         return f"{action} ends the episode from only one of them"
     verb = "pays" if witness.outcome.lower() == "reward" else f"makes {outcome}"

@@ -1,5 +1,7 @@
 """Explore: one run, from its controls to its answer."""
 
+import streamlit as st
+
 from nada.environments import ENVIRONMENTS
 from nada.ui import links, saved
 from nada.ui.runs import run_controls, shared_study
@@ -18,4 +20,6 @@ else:
     with row:
         saved.open_button()
     intro = f"{ENVIRONMENTS[name].summary} Which of the quantities that we can measure are its state?"
-    show_study(shared_study(name, parameters), intro=intro)
+    result = show_study(shared_study(name, parameters), intro=intro)
+    if result and parameters.estimator == "auto" and result.judgement.count is not None:
+        st.caption("Discrete look-alikes match exactly, so ρ, GroupCount and NeighbourCount have no effect here.")

@@ -1,23 +1,24 @@
 """Each outcome's ambiguity along the search, over what each candidate would resolve at one step."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from nada.ambiguity.judgement import Judgement
 from nada.explain import braces, number
 from nada.figures import theme
 from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, Figure, Trace, axis, dots, escape, words
+from nada.result import Result
 from nada.search.steps import Step
 
 MOST_STEPS, MOST_OUTCOMES, MOST_CANDIDATES = 60, 8, 6
 """A longer search shows the steps around the current one."""
 
 
-def ambiguity(path: Sequence[Step], selected: Sequence[str], step: int, inspected: Judgement | None = None) -> Figure:
+def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> Figure:
     """One row of bars for each outcome, and one bar for each candidate.
 
     A click above has the step's number, from 1, as its `customdata`, and a click below the candidate's name.
     """
+    path, selected = result.path, result.selected
     judgement = inspected or path[step].judgement
     fixed = [name for name in path[0].judgement.outcomes if name not in path[0].members]
     outcomes = list(dict.fromkeys([*fixed, *selected, *path[step].members]))[:MOST_OUTCOMES][::-1]
@@ -27,19 +28,26 @@ def ambiguity(path: Sequence[Step], selected: Sequence[str], step: int, inspecte
     candidates, bars = _candidates(judgement)
     still: dict[str, Any] = {"fixedrange": True, "ticks": "", "showline": False, "showgrid": False}
     ticks: dict[str, Any] = {"tickvals": [i + 0.3 for i in range(len(rows))], "ticktext": rows}
-    cursor = {"type": "rect", "x0": step + 0.5, "x1": step + 1.5, "y0": -0.15, "y1": len(rows), "layer": "below"}
+    cursor = {"type": "rect", "x0": step + 0.5, "x1": step + 1.5, "y0": -0.15, "y1": 1.14 * len(rows), "layer": "below"}
+    solved = [
+        i for i, item in shown.items() if result.verdict == "sufficient" and list(item.members) in result.solutions
+    ]
+    stars = dots(solved, [1.07 * len(rows)] * len(solved), {"symbol": "star", "size": 11, "color": GREEN})
     figure = theme.figure(
-        [*_outcomes(shown, outcomes), *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars)],
+        [*_outcomes(shown, outcomes), stars, *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars)],
         xaxis=axis("Step", range=[first + 0.45, first + len(shown) + 0.55], dtick=1 + len(shown) // 14, **still),
-        yaxis=axis(domain=[0.53, 1], range=[-0.2, len(rows)], **ticks, **still),
-        xaxis2=axis("Share of the ambiguity that it would resolve", anchor="y2", range=[0, 1.18], **still),
-        yaxis2=axis(domain=[0, 0.37], anchor="x2", range=[max(len(candidates), 3) - 0.5, -0.5], **still),
+        yaxis=axis(domain=[0.49, 1], range=[-0.2, 1.15 * len(rows)], **ticks, **still),
+        xaxis2=axis("Share that each would resolve", anchor="y2", range=[0, 1.18], **still),
+        yaxis2=axis(domain=[0, 0.34], anchor="x2", range=[max(len(candidates), 3) - 0.5, -0.5], **still),
         shapes=[] if inspected else [cursor | {"fillcolor": theme.PANEL, "line": {"color": INK, "width": 1.5}}],
         barmode="overlay",
         margin={"l": 60, "r": 4, "t": 6, "b": 8},
     )
     figure["layout"]["xaxis2"] |= {"showticklabels": False}
-    figure["layout"]["yaxis2"] |= {"tickvals": list(range(len(candidates))), "ticktext": candidates}
+    figure["layout"]["yaxis2"] |= {
+        "tickvals": list(range(len(candidates))),
+        "ticktext": [f"{name} " for name in candidates],
+    }
     return figure
 
 
@@ -102,5 +110,5 @@ def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
         for name, gain in zip(names, gains, strict=True)
     ]
     notes = words(gains, bars["y"], texts, MUTED, 12, textposition="middle right")
-    nothing = words([0.5], [1], ["No measurable left out would resolve anything."] if not names else [""], MUTED, 13)
+    nothing = words([0.5], [1], ["Nothing left out would help."] if not names else [""], MUTED, 13)
     return [f"+{escape(name, 14)}" for name in names], [bars, notes, nothing]

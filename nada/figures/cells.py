@@ -75,7 +75,7 @@ class Cells:
         focus = self.focus
         named = zip(names, focus.pair, strict=False)
         texts = [f"<b>{name}</b> {ending(self.scene.data, sample, focus.outcome)}" for name, sample in named]
-        labels = callouts(self.place(focus.pair), texts, np.array(self.shape) / 2 - 0.5)
+        labels = callouts(self.place(focus.pair), texts, np.full(2, -0.5), np.array(self.shape) - 0.5)
         traces = [*traces, *self.moves(focus.pair, INK, 2.5)]
         return theme.figure(traces, annotations=labels, showlegend=True, legend=LEGEND, margin=MARGIN, **layout)
 

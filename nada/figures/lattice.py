@@ -12,15 +12,15 @@ from nada.explain import braces, number
 from nada.figures import theme
 from nada.figures.theme import BLUE, FAINT, GREEN, GRID, INK, MUTED, Figure, Trace, dots, escape, strokes, words
 from nada.search.steps import Step
-from nada.transitions import Members
+from nada.transitions import Array, Members
 
 Spots: TypeAlias = dict[Members, tuple[float, float]]
 
 WHOLE = 7
 """With more measurables than this, only the visited sets are drawn."""
 MOST_NODES, MOST_ROWS = 400, 12
-ROOM = 64
-"""How many characters of labels fit in one row."""
+ROOM, NODE, SPECK = 74, 5.0, 0.9
+"""The width of a row, of a visited set and of any other, in characters of a label."""
 PATH_COLOURS = (BLUE, theme.PURPLE, theme.GOLD, theme.SKY, theme.ROSE)
 
 
@@ -43,17 +43,17 @@ def lattice(
     adopted = [item.members for item in path if item.adopted and item.kind != "trial"]
     ranked = list(dict.fromkeys([*main, *solved, *adopted, *judged]))[:MOST_NODES]
     ranked += [] if current.members in ranked else [current.members]
-    spots, labelled, heights = _arrange(ranked, judged, path, measurables)
+    spots, sides, heights = _arrange(ranked, judged, path, measurables)
     reached = {item.members for item in path[: step + 1]} | {current.members}
     traces = [
         *_backdrop(spots, measurables, judged),
-        *_edges(path, step, spots, labelled),
+        *_edges(path, step, spots, {*sides, *main[:MOST_ROWS]}),
         *_nodes([members for members in ranked if members in judged], judged, reached, solved, spots, measurables),
         dots(
             *_coordinates([current.members], spots),
             {"symbol": "circle-open", "size": 26, "color": INK, "line": {"width": 2.5}},
         ),
-        *_labels(labelled, current.members, spots),
+        _labels(sides, [*solved[:1], current.members], spots),
     ]
     ticks = list(heights)[:: 1 + len(heights) // MOST_ROWS]
     sizes = {"tickvals": [heights[size] for size in ticks], "ticktext": ticks, "ticks": "", "showline": False}
@@ -62,7 +62,7 @@ def lattice(
         traces,
         xaxis={"visible": False, "range": [-0.03, 1.03]},
         yaxis=theme.axis(
-            "Measurables in the set", range=[-0.13 * top - 0.1, 1.06 * top + 0.2], showgrid=False, **sizes
+            "Measurables in the set", range=[-0.06 * top - 0.1, 1.06 * top + 0.2], showgrid=False, **sizes
         ),
         uirevision=f"{len(measurables)} {len(heights)}",
     )
@@ -84,7 +84,7 @@ def lineage(path: Sequence[Step], members: Members) -> list[Members]:
 
 def _arrange(
     ranked: list[Members], judged: dict[Members, Judgement], path: Sequence[Step], measurables: Sequence[str]
-) -> tuple[Spots, set[Members], dict[int, float]]:
+) -> tuple[Spots, dict[Members, str], dict[int, float]]:
     """Place each set. Rows that the search visits get more height, and sets with a label more width."""
     rows: dict[int, list[Members]] = defaultdict(list)
     for members in ranked:
@@ -96,22 +96,37 @@ def _arrange(
     parents = {item.members: item.parent for item in reversed(path)}
     column = {name: j for j, name in enumerate(measurables)}
     spots: Spots = {}
-    labelled: set[Members] = set()
+    sides: dict[Members, str] = {}
     for size in sizes:
         visited = rows.get(size, [])
-        room = ROOM if len(visited) <= 8 else 0.6 * ROOM
-        fits = np.cumsum([len(_label(members)) + 1 for members in visited]) <= room
-        labelled.update(members for members, fit in zip(visited, fits, strict=True) if fit and len(rows) <= MOST_ROWS)
+        rest = [members for members in combinations(measurables, size) if members not in visited] if whole else []
+        room = ROOM - NODE * len(visited) - SPECK * len(rest) if len(rows) <= MOST_ROWS else 0
+        fits = np.cumsum([len(_label(members)) for members in visited]) <= max(room, 0)
+        labelled = {members for members, fit in zip(visited, fits, strict=True) if fit}
         # A set stands over the one that it came from, so that few edges cross.
         row = sorted(visited, key=lambda m: (spots.get(parents.get(m) or (), (0.5,))[0], [column.get(n, 0) for n in m]))
-        rest = [members for members in combinations(measurables, size) if members not in visited] if whole else []
         order = [(i + 1) / (len(row) + 1) for i in range(len(row))] + [(i + 0.5) / len(rest) for i in range(len(rest))]
         row = [(row + rest)[i] for i in np.argsort(order, kind="stable")]
-        widths = np.array([len(_label(m)) + 6 if m in labelled else 3 if m in judged else 1.2 for m in row])
-        span = max(widths.sum(), 42 if size not in rows else 0)
-        across = 0.5 + (widths.cumsum() - widths / 2 - widths.sum() / 2) / span
+        texts = np.array([len(_label(members)) * (members in labelled) for members in row])
+        across, leftwards = _spread(np.array([NODE if m in judged else SPECK for m in row]), texts, bool(visited))
         spots |= {members: (x, heights[size]) for members, x in zip(row, across.round(4).tolist(), strict=True)}
-    return spots, labelled, heights
+        sides |= {
+            members: "middle left" if left else "middle right"
+            for members, left in zip(row, leftwards, strict=True)
+            if members in labelled
+        }
+    return spots, sides, heights
+
+
+def _spread(nodes: Array, texts: Array, fill: bool) -> tuple[Array, Array]:
+    """Where a row's nodes go, from 0 to 1, and which have their label on the left. Widths are in characters."""
+    widths = nodes + texts
+    if fill:
+        widths = widths + max(ROOM - widths.sum(), 0) * nodes / nodes.sum()
+    span = max(widths.sum(), 0.45 * ROOM)
+    middles = 0.5 + (widths.cumsum() - widths / 2 - widths.sum() / 2) / span
+    leftwards = middles < 0.49
+    return middles + np.where(leftwards, 1, -1) * texts * (len(nodes) > 1) / 2 / span, leftwards
 
 
 def _label(members: Members) -> str:
@@ -148,22 +163,26 @@ def _coordinates(sets: Sequence[Members], spots: Spots) -> tuple[list[float], li
 
 
 def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]) -> list[Trace]:
-    lines: dict[tuple[str, float, str], list[Any]] = defaultdict(list)
+    lines: dict[tuple[str, bool, bool], list[Any]] = defaultdict(list)
     marks: dict[str, list[tuple[float, float, str]]] = defaultdict(list)
     for i, item in reversed(list(enumerate(path))):
         if item.parent is None or item.parent == item.members or not {item.parent, item.members} <= spots.keys():
             continue
-        colour = FAINT if i > step else PATH_COLOURS[item.path % len(PATH_COLOURS)] if item.adopted else MUTED
+        colour = PATH_COLOURS[item.path % len(PATH_COLOURS)] if item.adopted else MUTED
         (x0, y0), (x1, y1) = spots[item.parent], spots[item.members]
         # A swap stays in its row, so it arches over the sets between.
         line = [
             (x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + (y0 == y1) * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()
         ]
-        lines[colour, 2.5 if item.adopted else 1.2, "solid" if item.adopted else "dot"].append(line)
+        lines[colour, item.adopted, i <= step].append(line)
         if i == step or (item.adopted and {item.parent, item.members} <= labelled):
             change = [f"+{name}" for name in item.added] + [f"−{name}" for name in item.removed]
-            marks[MUTED if colour == FAINT else colour].append((*line[5], f"<b>{escape(' '.join(change), 16)}</b>"))
-    traces = [strokes(found, color=colour, width=width, dash=dash) for (colour, width, dash), found in lines.items()]
+            marks[colour].append((*line[5], f"<b>{escape(' '.join(change), 16)}</b>"))
+    traces = [
+        strokes(found, color=colour, width=2.5 if adopted else 1, dash="solid" if adopted else "dot")
+        | {"opacity": 1 if past else 0.3}
+        for (colour, adopted, past), found in lines.items()
+    ]
     for colour, found in marks.items():
         x, y, text = zip(*found, strict=True)
         traces.append(words(x, y, text, colour, 13))
@@ -203,14 +222,14 @@ def _nodes(
     ]
 
 
-def _labels(labelled: set[Members], current: Members, spots: Spots) -> list[Trace]:
-    others = sorted(labelled - {current})
-    # Unseen markers set how far a label stands from its node.
-    below = {"mode": "markers+text", "textposition": "bottom center"}
-    return [
-        words(*_coordinates(sets, spots), text, INK, size, marker={"size": gap, "color": theme.CLEAR}, **below)
-        for sets, text, size, gap in (
-            (others, [escape(_label(members)) for members in others], 12, 12),
-            ([current], [f"<b>{escape(_label(current))}</b>"], 13, 20),
-        )
-    ]
+def _labels(sides: dict[Members, str], needed: list[Members], spots: Spots) -> Trace:
+    """Each label stands on its node's outer side, clear of the edges. An unseen marker sets how far.
+
+    The needed sets, of which the last is the current one, get a label above them if their row has no room.
+    """
+    current, above = needed[-1], ("top right", "top center", "top center", "top left")
+    sides = {members: above[int(3.99 * spots[members][0])] for members in needed} | sides
+    text = [f"<b>{escape(_label(m))}</b>" if m == current else escape(_label(m)) for m in sides]
+    gaps = {"size": [22 if members == current else 14 for members in sides], "color": theme.CLEAR}
+    x, y = _coordinates(list(sides), spots)
+    return words(x, y, text, mode="markers+text", marker=gaps, textposition=list(sides.values()))

@@ -16,9 +16,26 @@ from nada.figures.coffee import coffee
 from nada.figures.plane import Plane, rectangle, row_numbers
 from nada.figures.scene import Scene
 from nada.figures.taxi import floor_plan, map_axes
-from nada.figures.theme import BLUE, FAINT, GREEN, GRID, INK, MUTED, PANEL, Figure, Trace, axis, dots, strokes, words
+from nada.figures.theme import (
+    BLUE,
+    FAINT,
+    GREEN,
+    GRID,
+    INK,
+    MUTED,
+    PANEL,
+    PAPER,
+    Figure,
+    Trace,
+    arrows,
+    axis,
+    dots,
+    strokes,
+    words,
+)
 from nada.transitions import Array, Transitions
 
+PAIR = ["<b>A</b>", "<b>B</b>"]
 WIDEST_GRID = 40
 """In a wider labyrinth a cell is too small to draw."""
 
@@ -43,7 +60,7 @@ def namer(data: Transitions | None, environment: Environment | None, witness: Wi
     def name(case: Case) -> str:
         if isinstance(environment, Labyrinth) and 0 <= case.sample < len(data):
             return _cell_names(data, np.array([case.sample]))[0]
-        return "sample A" if case is witness.first else "sample B"
+        return "A" if case is witness.first else "B"
 
     return name
 
@@ -71,13 +88,18 @@ def _goal(x: float, y: float, size: float = 18) -> Trace:
     return dots([x], [y], {"symbol": "star", "size": size, "color": GREEN}, hoverinfo="text", hovertext="Goal")
 
 
-def _labyrinth(scene: Scene, maze: Labyrinth) -> Figure:
+def labyrinth_plan(maze: Labyrinth) -> tuple[list[Trace], dict[str, Any]]:
+    """The border, walls and goal, and the layout's axes. Cells are centred on whole numbers."""
     side = max(maze.width, maze.height)
     walls = [[(x + 0.5, y - 0.5), (x + 0.5, y + 0.5)] for x, y in sorted(maze.east_walls)]
     walls += [[(x - 0.5, y + 0.5), (x + 0.5, y + 0.5)] for x, y in sorted(maze.north_walls)]
     border = strokes([rectangle(-0.5, -0.5, maze.width - 0.5, maze.height - 0.5)], color=INK, width=2)
     plan = [border, strokes(walls, color=INK, width=4), _goal(*maze.goal, 20 if side <= 15 else 13)]
-    axes = _square(maze.width, maze.height, -0.5, **({"dtick": 1} if side <= 12 else {}))
+    return plan, _square(maze.width, maze.height, -0.5, **({"dtick": 1} if side <= 12 else {}))
+
+
+def _labyrinth(scene: Scene, maze: Labyrinth) -> Figure:
+    (plan, axes), side = labyrinth_plan(maze), max(maze.width, maze.height)
     if side > WIDEST_GRID:
         return Plane(scene, "x", "y", side // 20, _cell_names).figure(plan, **axes)
     columns = scene.data.indices("xy")
@@ -87,7 +109,8 @@ def _labyrinth(scene: Scene, maze: Labyrinth) -> Figure:
     return cells.figure(traces, _cell_names(scene.data, cells.focus.pair), **axes)
 
 
-def _continuous_labyrinth(scene: Scene, _: Environment) -> Figure:
+def continuous_plan() -> tuple[list[Trace], dict[str, Any]]:
+    """The continuous labyrinth's border, wall and goal, and the layout's axes."""
     maze = continuous_labyrinth
     wall = [(maze.WALL_X, maze.WALL_START), (maze.WALL_X, maze.WALL_Y), (maze.WALL_START, maze.WALL_Y)]
     plan = [
@@ -96,7 +119,12 @@ def _continuous_labyrinth(scene: Scene, _: Environment) -> Figure:
         strokes([rectangle(maze.GOAL, maze.GOAL, maze.GOAL + 1, maze.GOAL + 1)], color=GREEN, width=1.5),
         _goal(maze.GOAL + 0.5, maze.GOAL + 0.5, 15),
     ]
-    return Plane(scene, "x", "y").figure(plan, **_square(maze.SIZE, maze.SIZE))
+    return plan, _square(maze.SIZE, maze.SIZE)
+
+
+def _continuous_labyrinth(scene: Scene, _: Environment) -> Figure:
+    plan, axes = continuous_plan()
+    return Plane(scene, "x", "y").figure(plan, **axes)
 
 
 def _pinball(scene: Scene, _: Environment) -> Figure:
@@ -117,11 +145,17 @@ def _taxi(scene: Scene, taxi: Taxi) -> Figure:
 
 def _under(strip: list[Trace], below: Figure, xaxis: dict[str, Any], yaxis: dict[str, Any]) -> Figure:
     """A phase plane with a view of the machine itself above it."""
-    bare: dict[str, Any] = {"showgrid": False, "showline": False, "showticklabels": False, "ticks": "", "fixedrange": True}
+    bare: dict[str, Any] = {
+        "showgrid": False,
+        "showline": False,
+        "showticklabels": False,
+        "ticks": "",
+        "fixedrange": True,
+    }
     layout = below["layout"] | {
-        "yaxis": below["layout"]["yaxis"] | {"domain": [0, 0.66]},
+        "yaxis": below["layout"]["yaxis"] | {"domain": [0, 0.58]},
         "xaxis2": axis(anchor="y2", **(bare | xaxis)),
-        "yaxis2": axis(anchor="x2", domain=[0.7, 1], **(bare | yaxis)),
+        "yaxis2": axis(anchor="x2", domain=[0.6, 1], **(bare | yaxis)),
     }
     return {"data": below["data"] + [trace | {"xaxis": "x2", "yaxis": "y2"} for trace in strip], "layout": layout}
 
@@ -131,14 +165,17 @@ def _mountain_car(scene: Scene, _: Environment) -> Figure:
     road = np.linspace(car.LEFT_END, car.RIGHT_END, 61)
     hill = [(car.LEFT_END, -1.3), *np.c_[road, np.sin(3 * road)].tolist(), (car.RIGHT_END, -1.3)]
     group, (x, v) = plane.place(plane.focus.samples[:60])[:, 0], plane.place(plane.focus.pair).T
-    heading = ["triangle-right" if speed >= 0 else "triangle-left" for speed in v]
+    ahead = x + 4 * v
     strip = [
         strokes([hill], color=GRID, width=0) | {"fill": "toself", "fillcolor": GRID},
         strokes([hill[1:-1]], color=MUTED, width=2),
         _goal(car.GOAL, np.sin(3 * car.GOAL) + 0.4, 15),
         dots(group, np.sin(3 * group) + 0.15, {"size": 6, "color": BLUE}),
-        dots(x, np.sin(3 * x) + 0.3, {"symbol": heading, "size": 13, "color": INK}),
-        words(x, np.sin(3 * x) + 0.5, ["<b>A</b>", "<b>B</b>"][: len(x)], textposition=["top left", "top right"]),
+        arrows(
+            np.array([(x, np.sin(3 * x) + 0.4), (ahead, np.sin(3 * ahead) + 0.4)]).transpose(2, 0, 1).tolist(), INK, 2
+        ),
+        dots(x, np.sin(3 * x) + 0.4, {"size": 13, "color": PAPER, "line": {"color": INK, "width": 2}}),
+        words(ahead, np.sin(3 * ahead) + 0.9, PAIR[: len(x)]),
     ]
     finish = strokes([[(car.GOAL, -car.TOP_SPEED), (car.GOAL, car.TOP_SPEED)]], color=GREEN, width=1.5, dash="dot")
     across = axis("Position x", range=[car.LEFT_END - 0.03, car.RIGHT_END], showgrid=False)
@@ -153,17 +190,18 @@ def _cartpole(scene: Scene, _: Environment) -> Figure:
         return [[(x, 0), (x + s, c)] for x, s, c in table[samples][:, data.indices("xsc")].tolist()]
 
     pair = plane.focus.pair
-    carts = data.now[pair, data.names.index("x")]
+    x, s, c = data.now[pair][:, data.indices("xsc")].T
     strip = [
         strokes([rectangle(-track, -0.06, track, 0.06)], color=FAINT, width=1) | {"fill": "toself", "fillcolor": PANEL},
-        strokes(poses(data.now, plane.focus.samples[:16]), color=BLUE, width=1) | {"opacity": 0.5},
+        strokes(poses(data.now, plane.focus.samples[:16]), color=BLUE, width=1) | {"opacity": 0.45},
         strokes(poses(data.after, pair), color=INK, width=1.5, dash="dot"),
         strokes(poses(data.now, pair), color=INK, width=3.5),
-        dots(carts, 0 * carts, {"symbol": "square", "size": 17, "color": INK}),
-        words(carts, 0 * carts, ["<b>A</b>", "<b>B</b>"][: len(pair)], textfont={"color": PANEL, "size": 12}),
+        dots(x, 0 * x, {"symbol": "square", "size": 15, "color": MUTED, "line": {"color": PAPER, "width": 1}}),
+        words(x + 1.2 * s, 1.2 * c, PAIR[: len(pair)]),
+        words([-3.3], [1.1], ["dotted: one step later"], MUTED, 11, textposition="middle right"),
     ]
     below = plane.figure([], ("Height of the pole c", "Spin a"))
-    return _under(strip, below, {"range": [-3.5, 3.5]}, {"range": [-1.05, 1.05], "scaleanchor": "x2"})
+    return _under(strip, below, {"range": [-3.5, 3.5]}, {"range": [-1.3, 1.3], "scaleanchor": "x2"})
 
 
 PICTURES: dict[type, Callable[[Scene, Any], Figure]] = {

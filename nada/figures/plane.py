@@ -12,13 +12,14 @@ from nada.figures.scene import Focus, Scene, callouts, ending, group_name
 from nada.figures.theme import BLUE, INK, ORANGE, PAPER, PURPLE, TINTS, Figure, Trace, arrows, dots, escape, strokes
 from nada.transitions import Array, Transitions
 
-MOST_POINTS, MOST_ODD, MOST_ARROWS = 700, 120, 32
+MOST_POINTS, MOST_ODD, MOST_ARROWS = 700, 70, 32
 """Beyond these a picture gains nothing and redraws slowly."""
 FEW = 12
 """A measurable with no more values than this is spread out around each, so that its samples do not hide each other."""
 
 ODD_NAME = "ends unlike its group"
 LEGEND = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"}
+LEGEND |= {"itemsizing": "constant", "bgcolor": theme.CLEAR}
 LEGEND |= {"font": {"size": 12, "color": theme.MUTED}, "itemclick": False, "itemdoubleclick": False}
 MARGIN = {"l": 8, "r": 8, "t": 28, "b": 8}
 
@@ -100,14 +101,15 @@ class Plane:
         data, focus = self.scene.data, self.focus
         named = zip(self.namer(data, focus.pair), focus.pair, strict=True)
         texts = [f"<b>{name}</b> {ending(data, sample, focus.outcome)}" for name, sample in named]
-        centre = np.array([(ruler.low + ruler.high) / 2 for ruler in self.rulers])
+        low, high = np.array([(ruler.low - ruler.jitter, ruler.high + ruler.jitter) for ruler in self.rulers]).T
         across, up = titles or (escape(self.x), escape(self.y))
         base = {
             "xaxis": self.rulers[0].axis(across),
             "yaxis": self.rulers[1].axis(up),
-            "annotations": callouts(self.place(focus.pair), texts, centre),
+            "annotations": callouts(self.place(focus.pair), texts, low, high),
             "uirevision": f"{across} {up}",
         }
+        backdrop = [trace | {"showlegend": False} for trace in backdrop]
         traces = [self._points(), *backdrop, self._odd(), *self._boxes(), *self._group()]
         return theme.figure(traces, showlegend=True, legend=LEGEND, margin=MARGIN, **(base | layout))
 
@@ -118,14 +120,16 @@ class Plane:
 
     def _points(self) -> Trace:
         samples = _some(np.unique(self.scene.samples), MOST_POINTS)
+        # A few tight groups would leave the plane bare, so other samples fill it.
+        samples = np.r_[_some(np.arange(len(self.scene.data)), max(MOST_POINTS // 2 - len(samples), 0)), samples]
         x, y = self.place(samples).astype(np.float32).T
-        marker = {"size": 8, "color": _abstract_states(self.scene, samples), "colorscale": theme.steps_scale(TINTS)}
+        marker = {"size": 6.5, "color": _abstract_states(self.scene, samples), "colorscale": theme.steps_scale(TINTS)}
         return dots(x, y, marker | {"cmin": -0.5, "cmax": len(TINTS) - 0.5}, **self._hover())
 
     def _odd(self) -> Trace:
         samples, ambiguity = self.scene.odd()
         first = np.sort(np.unique(samples, return_index=True)[1])[:MOST_ODD]
-        return odd_marks(self.place(samples[first]), 4 + 4 * ambiguity[first]) | self._hover()
+        return odd_marks(self.place(samples[first]), 3.5 + 2.5 * ambiguity[first]) | self._hover()
 
     def _group(self) -> list[Trace]:
         focus = self.focus
@@ -163,7 +167,9 @@ class Plane:
             )
             if any(halves):
                 box = strokes([rectangle(left, bottom, right, top)], color=colour, width=1.5, dash=dash)
-                boxes.append(box | {"name": name, "showlegend": True})
+                corner, side = (right, "bottom right") if dash == "dash" else (left, "top left")
+                label = theme.words([corner], [(bottom + top) / 2], [f"<b>{name}</b>"], colour, textposition=side)
+                boxes += [box, label]
         return boxes
 
 

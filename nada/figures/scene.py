@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from nada.ambiguity.judgement import Groups, Judgement
-from nada.explain import number
-from nada.figures.theme import INK, PANEL, escape
+from nada.explain import change, number
+from nada.figures.theme import INK, MUTED, PAPER, escape
 from nada.transitions import TERMINATED, Array, Members, Transitions
 
 Point: TypeAlias = tuple[float, float]
@@ -114,7 +114,8 @@ class Scene:
         entry = np.lexsort(keys if self.at is None else keys[::-1])[0]
         inside = np.flatnonzero(self._labels == self._labels[entry])
         oddness = self._oddness[:, inside]
-        outcome = int(oddness.max(axis=1).argmax())
+        # The target comes first, and is the plainest thing to show if it differs nearly as much as any.
+        outcome = int((oddness.max(axis=1) >= 0.5 * oddness.max()).argmax())
         own, row = self._oddness[outcome, entry], oddness[outcome]
         other = [inside[abs(row - own).argmax()]] if row.any() else []
         name = self.data.outcome_names(self.members)[outcome]
@@ -136,6 +137,11 @@ class Scene:
         assert self.judgement.witness
         outcome, holding = self.judgement.witness.outcome, self._labels[np.isin(self.samples, pair)]
         if not len(holding):
+            # An estimator may find its witness outside the groups that it shows. One of them may still look the same.
+            columns = self.data.indices(self.members)
+            alike = self.data.now[self.samples][:, columns] == self.data.now[pair[0], columns]
+            holding = self._labels[alike.all(axis=1)]
+        if not len(holding):
             return Focus(pair, None, pair, outcome)
         label = np.bincount(holding).argmax()
         return Focus(self.samples[self._labels == label], float(self.groups.ambiguity[label]), pair, outcome)
@@ -144,33 +150,43 @@ class Scene:
 def ending(data: Transitions, sample: int, outcome: str) -> str:
     """How a sample ends, in two or three words of Plotly's HTML."""
     column, values = data.outcome(outcome)
-    value = escape(number(column.read(values[sample])), 14)
+    value = column.read(values[sample])
     if outcome == TERMINATED:
         return "ends" if values[sample] else "goes on"
-    return f"pays {value}" if outcome.lower() == "reward" else f"{escape(outcome, 14)} → {value}"
+    before = data.now[sample, data.names.index(outcome)] if outcome in data.names else np.nan
+    if isinstance(value, float) and np.isfinite(before):
+        return f"moves {escape(outcome, 14)} by {change(float(before), value)}"
+    shown = escape(number(value), 14)
+    return f"pays {shown}" if outcome.lower() == "reward" else f"{escape(outcome, 14)} → {shown}"
 
 
-def callouts(points: Array, texts: list[str], centre: Array) -> list[dict[str, Any]]:
-    """Labels for the pair in focus. They lean towards the map's centre and away from each other."""
-    upper = int(points[:, 1].argmax()) if len(points) else 0
+def callouts(points: Array, texts: list[str], low: Array, high: Array) -> list[dict[str, Any]]:
+    """Labels for the pair in focus. They stand clear of it and of each other, and inside the map's corners."""
+    if not len(points):
+        return []
+    span = np.where(high > low, high - low, 1)
+    across, up = ((points - low) / span).T
+    lower, upper = np.clip(up.min() - 0.17, 0.06, 0.78), np.clip(up.max() + 0.17, 0.22, 0.94)
+    heights = [upper if i == up.argmax() else lower for i in range(len(points))]
     return [
         {
             "x": x,
             "y": y,
             "text": text,
-            "ax": 22 if x < centre[0] else -22,
-            "ay": -24 if i == upper else 20,
-            "xanchor": "left" if x < centre[0] else "right",
+            "ax": 34 if side < 0.5 else -34,
+            "ay": low[1] + height * span[1],
+            "ayref": "y",
+            "xanchor": "left" if side < 0.5 else "right",
             "arrowhead": 0,
             "arrowwidth": 1,
-            "arrowcolor": INK,
+            "arrowcolor": MUTED,
             "standoff": 4,
-            "font": {"size": 13, "color": INK},
-            "bgcolor": PANEL,
-            "bordercolor": INK,
+            "font": {"size": 12, "color": INK},
+            "bgcolor": PAPER,
+            "bordercolor": MUTED,
             "borderpad": 2,
         }
-        for i, ((x, y), text) in enumerate(zip(points.tolist(), texts, strict=True))
+        for (x, y), text, side, height in zip(points.tolist(), texts, across, heights, strict=True)
     ]
 
 

@@ -65,7 +65,8 @@ AMBIGUITY_SCALE = [[0, _colour("#fff4e6", "#33291f")], [0.5, _colour("#f9b873", 
 SHARE_SCALE = [[0, PANEL], [1, BLUE]]
 """For any other quantity that runs from none to much."""
 
-HALO = _colour(*(", ".join([f"0 0 2px {paper}"] * 4) for paper in (PAPER, DARK[PAPER])))
+_AROUND = ("2px 0", "-2px 0", "0 2px", "0 -2px", "0 0", "0 0")
+HALO = _colour(*(", ".join(f"{side} 2px {paper}" for side in _AROUND) for paper in (PAPER, DARK[PAPER])))
 FONT = '"Source Sans", sans-serif'
 
 
@@ -79,10 +80,10 @@ def escape(text: object, most: int = 40) -> str:
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """A named axis. The title is Plotly's HTML, so `escape` whatever a user wrote."""
     return {
-        "title": {"text": title, "standoff": 6, "font": {"color": MUTED}},
+        "title": {"text": title, "standoff": 6, "font": {"color": MUTED, "size": 13}},
         "gridcolor": GRID,
         "linecolor": FAINT,
-        "tickfont": {"color": MUTED},
+        "tickfont": {"color": MUTED, "size": 12},
         "zeroline": False,
         "automargin": True,
     } | options

@@ -78,9 +78,7 @@ class Replay:
 
     def ambiguity(self, study: Study | None, cursor: Cursor) -> str:
         result, picked = self.result, self._picked(study, cursor)
-        return self._keep(
-            ("ambiguity", cursor), lambda: serialise(ambiguity(result.path, result.selected, cursor.step, picked))
-        )
+        return self._keep(("ambiguity", cursor), lambda: serialise(ambiguity(result, cursor.step, picked)))
 
     def actions(self, study: Study) -> dict[float, str]:
         return self._keep("actions", lambda: scene.actions(study.data))

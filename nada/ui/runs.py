@@ -26,7 +26,7 @@ _VARIANTS = [name for name in _TUNABLE if SPECS[name].kind is str and name != "a
 
 def _weight(study: Study) -> int:
     """About what a study comes to hold: its samples, the estimator's copies and groups, and its figures."""
-    return min(5 * study.data.now.nbytes + 10_000_000, SHARED_BYTES)
+    return 50 * study.source.samples * len(ENVIRONMENTS[study.source.name].measurables) + 10_000_000
 
 
 @cached(LRUCache(SHARED_BYTES, getsizeof=_weight), condition=threading.Condition())

@@ -29,7 +29,7 @@ from nada.ui.player import player
 from nada.ui.replay import Cursor, Replay
 
 CURSOR = ("step", "set", "action", "at", "all", "map_x", "map_y")
-HEIGHT = "clamp(20rem, 100vh - var(--nada-around-views), 38rem)"
+HEIGHT = "clamp(17rem, 100vh - var(--nada-around-views), 38rem)"
 MOST_TOGGLES = 20
 
 _REPLAYS: WeakKeyDictionary[Study, dict[bool, Replay]] = WeakKeyDictionary()
@@ -160,7 +160,7 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
 
     left, middle, right = st.columns([1.08, 1.05, 0.87], gap="small")
     with left.container(gap="xxsmall"):
-        _title("The search", "Each dot is a set. <i>Darker</i> is more ambiguous; <u>★</u> is an answer.")
+        _title("The search", "Each dot is a set. <i>●</i> is ambiguous, and <u>★</u> is an answer.")
         chart(
             replay.lattice(study, cursor),
             key=f"{key}-lattice",
@@ -223,7 +223,7 @@ def _map(replay: Replay, study: Study | None, judgement: Judgement, key: str) ->
         _title("The witness", "A saved result holds two rows for each step.")
         chart(replay.map(None, judgement), key=f"{key}-map", height=HEIGHT, name="Witness")
         return
-    _title("Look-alikes", "Samples that this set confuses share a tint. Click one.")
+    _title("Look-alikes", "What looks alike under this set shares a tint. Click anywhere.")
     canvas, actions = st.container(), replay.actions(study)
     action = _action(actions, judgement, key) if actions else None
     axes = None if has_picture(study.environment) else _axes(replay.result, key)

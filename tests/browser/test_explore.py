@@ -1,0 +1,104 @@
+"""Explore in a real browser: what AppTest cannot see."""
+
+import json
+
+from playwright.sync_api import expect
+
+import nada
+from tests.driver import settle, visit
+
+# Where on the screen a point of a chart's first axes lies.
+PIXEL = """(box, [x, y]) => {
+    const {xaxis, yaxis} = box.firstElementChild._fullLayout, corner = box.getBoundingClientRect();
+    return [corner.x + xaxis._offset + xaxis.d2p(x), corner.y + yaxis._offset + yaxis.d2p(y)];
+}"""
+NODE = """(box, id) => {
+    const trace = box.firstElementChild.data.find(trace => trace.customdata?.includes(id));
+    return ["x", "y"].map(axis => trace[axis][trace.customdata.indexOf(id)]);
+}"""
+
+
+def view(page, name):
+    return page.locator(f".st-key-study-{name} .nada-chart")
+
+
+def layout(chart, path):
+    return chart.evaluate(f"box => box.firstElementChild._fullLayout.{path}")
+
+
+def click(page, chart, point):
+    page.mouse.click(*chart.evaluate(PIXEL, point), delay=60)
+    settle(page)
+
+
+def test_the_first_screen_and_every_way_to_look_around(page):
+    visit(page)
+    story, lattice, floor = page.locator(".nada-story"), view(page, "lattice"), view(page, "map")
+    for part in (page.locator(".nada-answer"), page.locator(".nada-player"), story, *page.locator(".nada-chart").all()):
+        expect(part).to_be_in_viewport(ratio=1)
+
+    click(page, lattice, lattice.evaluate(NODE, "1.4.5"))
+    expect(story).to_contain_text("Your pick, {x, d, m}")
+    click(page, lattice, lattice.evaluate(NODE, "1"))
+    page.get_by_role("radio", name="RIGHT").click()
+    settle(page)
+    click(page, floor, [2, 4])
+    expect(floor).to_contain_text("(2, 4) pays −5")
+
+    visit(page, page.url)
+    expect(floor).to_contain_text("(2, 4) pays −5")
+    page.get_by_label("Step", exact=True).fill("1")
+    expect(story).to_contain_text("Start with no measurables")
+    page.get_by_label("Play the search").click()
+    expect(page.locator(".nada-player")).to_contain_text("Step 3 of")
+    page.get_by_label("Pause").click()
+    expect(page.get_by_label("Play the search")).to_be_visible()
+
+
+def test_a_redraw_keeps_the_chart_and_its_zoom_and_follows_the_theme(page):
+    visit(page)
+    floor = view(page, "map")
+    floor.evaluate("box => window.original = box.querySelector('.main-svg')")
+    page.mouse.move(*floor.evaluate(PIXEL, [1, 5]))
+    page.mouse.down()
+    page.mouse.move(*floor.evaluate(PIXEL, [5, 1]), steps=4)
+    page.mouse.up()
+    settle(page)
+    zoom, draws = layout(floor, "xaxis.range"), int(floor.get_attribute("data-draws"))
+    assert zoom[1] - zoom[0] < 6
+    page.get_by_label("Previous step").click()
+    settle(page)
+    page.get_by_role("slider", name="Samples").press("ArrowLeft")
+    settle(page)
+    assert "samples=5000" in page.url and int(floor.get_attribute("data-draws")) > draws
+    assert layout(floor, "xaxis.range") == zoom and page.evaluate("original.isConnected")
+
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function("original.closest('.js-plotly-plot').layout.paper_bgcolor === '#11151d'")
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_role("slider", name="Samples")).to_be_hidden()
+    settle(page)
+    assert "present=1" in page.url and layout(floor, "font.size") > 15
+
+
+def test_downloads_and_reopening_the_result(page):
+    visit(page, "/?environment=coffee&seed=2")
+    for kind, start in (("PNG", b"\x89PNG"), ("SVG", b"<svg")):
+        view(page, "lattice").hover()
+        with page.expect_download() as image:
+            view(page, "lattice").get_by_label(f"Download as {kind}").click()
+        assert image.value.path().read_bytes().startswith(start)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON").click()
+    saved = download.value.path().read_bytes()
+    assert saved.decode() == nada.run("coffee", seed=2).to_json()
+
+    hostile = "![x](y) <a href=x> www.example.com :red[x] $x$"
+    edited = json.loads(saved.decode().replace("SW", hostile))
+    edited["source"]["name"] = hostile
+    page.get_by_test_id("stPopoverButton").filter(has_text="Open", visible=True).click()
+    file = {"name": "saved.json", "mimeType": "application/json", "buffer": json.dumps(edited).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".nada-answer")).to_contain_text(hostile)
+    settle(page)
+    expect(page.get_by_test_id("stMain").locator("img, a, .katex")).to_have_count(0)
