@@ -12,7 +12,7 @@ _TUNED: dict[str, dict[str, Any]] = {
     "labyrinth-100": {"sampling": "exact"},
     "labyrinth-universal": {"sampling": "exact"},
     "mountain-car-stochastic": {"kappa": 2.0},
-    "pinball": {"kappa": 2.0},
+    "pinball": {"kappa": 1.5},
     "taxi": {"max_failure_count": 30},
 }
 """Where an environment needs other values of the thesis's estimator than those for any simulator."""

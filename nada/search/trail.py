@@ -10,7 +10,7 @@ from nada.ambiguity.thesis.samples import Samples
 from nada.search.steps import Ending, Kind, Step
 from nada.transitions import Members
 
-MOST_SETS, MOST_WORK = 600, 3_000_000
+MOST_SETS, MOST_WORK, MOST_REMEMBERED = 600, 3_000_000, 8
 CLOSE = 0.05
 """Shares of conflicting pairs that lie this near each other count as the same ambiguity."""
 
@@ -38,8 +38,8 @@ class Trail:
         self._afford()
         memory = () if parent is None else self.memories[parent]
         finding = self.findings[members] = self.estimator.examine(members, memory)
-        extended = self.remembers and finding.memory is not None
-        self.memories[members] = (*memory[-7:], finding.memory) if extended else memory
+        entry = (finding.memory,) if finding.memory and self.remembers else ()
+        self.memories[members] = (*memory, *entry)[-MOST_REMEMBERED:]
         self.work += finding.work
         return finding
 

@@ -29,7 +29,7 @@ def search(estimator: ThesisEstimator, parameters: Parameters) -> Search:
     try:
         return (yield from ALGORITHMS[parameters.algorithm](trail, parameters)) or trail.ending()
     except Spent:
-        why = f"The search used its budget after {len(trail.findings)} sets. Try algorithm 9, or fewer and smaller groups."
+        why = f"The search used its budget after {len(trail.findings)} sets. Try algorithm 9, or smaller groups."
         return Ending(tuple(trail.results() or [trail.latest]), stalled=why)
 
 
@@ -69,8 +69,9 @@ def _paths(trail: Trail, parameters: Parameters, *, ordered: bool, narrow: bool)
 def _nada(trail: Trail, parameters: Parameters) -> Walk:
     """Algorithm 9, then swaps towards earlier columns, since a set with no removable member need not be smallest."""
     yield from _paths(trail, parameters, ordered=True, narrow=True)
-    best = None
-    while trail.results() and best != (best := trail.results()[0]):
+    tried = set()
+    while (best := trail.results()[0]) not in tried:
+        tried.add(best)
         yield from trail.prune(best)
         for swapped in _swaps(trail, best):
             if (yield from trail.visit("swap", best, swapped)):

@@ -17,8 +17,9 @@ from nada.transitions import Array
 
 EVIDENCE = 4.0
 """How many standard deviations an improvement must stand above chance. Accepting any at all would add noise."""
-LEAST_SHARE = 0.15
-"""What a real-valued candidate must resolve: even a redundant one helps a little, by narrowing a box at a wall."""
+LEAST_SHARE = 0.4
+"""What a real-valued candidate must resolve if the set all but fixes it, since narrowing a box always helps a little.
+The more freely it varies among look-alikes, the less it needs."""
 TINY = 1e-300
 
 
@@ -49,10 +50,10 @@ class Tally:
         """A paired sign test: with a useless candidate, a place is as likely to gain a conflict as to lose one."""
         return self.resolved / np.sqrt(np.maximum(self.squares, TINY))
 
-    def extensions(self, lens: Lens, tested: bool) -> tuple[Extension, ...]:
+    def extensions(self, lens: Lens, groups: Samples, tested: bool) -> tuple[Extension, ...]:
         """The candidates that help with some outcome, best first. If not `tested`, any improvement counts."""
         shares, evidence = self.shares, self.evidence
-        least = np.where(lens.limits.discrete[lens.added], 0, LEAST_SHARE)[:, None]
+        least = np.where(lens.limits.discrete[lens.added], 0, LEAST_SHARE * (1 - lens.freedom(groups)))[:, None]
         helps = (evidence >= EVIDENCE) & (shares >= least) if tested else shares > 0
         return tuple(
             Extension(

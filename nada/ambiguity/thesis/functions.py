@@ -45,4 +45,4 @@ def _distinct(outcomes: Array) -> Array:
     same = np.tri(outcomes.shape[1], k=-1, dtype=bool)[None]
     for values in np.moveaxis(outcomes, 2, 0):
         same = same & (values[:, :, None] == values[:, None])
-    return ~same.any(axis=2) & ~np.isnan(outcomes).any(axis=2)
+    return np.asarray(~same.any(axis=2) & ~np.isnan(outcomes).any(axis=2))

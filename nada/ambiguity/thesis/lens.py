@@ -56,11 +56,15 @@ class Lens:
             return functions.distances(outcomes, centre, self.theta, self.limits.unit[self.channels])
         return functions.different(outcomes, centre, self.theta).astype(float)
 
-    def determined(self, groups: Samples) -> Members:
-        """The candidates that never vary within these groups or, if they are real-valued, hardly ever."""
+    def freedom(self, groups: Samples) -> Array:
+        """The share of look-alikes that each candidate tells from their centre, or 1 if there are none to tell."""
         compared = np.isfinite(groups.before[:, 1:, self.added] - groups.before[:, :1, self.added]).sum(axis=(0, 1))
-        allowed = np.where(self.limits.discrete[self.added], 0, SELDOM) * compared
-        return tuple(compress(self.candidates, (compared > 0) & (self.apart(groups).sum(axis=(1, 2)) <= allowed)))
+        return np.where(compared, self.apart(groups).sum(axis=(1, 2)) / np.maximum(compared, 1), 1)
+
+    def determined(self, groups: Samples) -> Members:
+        """The candidates that never vary within these groups or, if they are real-valued, seldom."""
+        allowed = np.where(self.limits.discrete[self.added], 0, SELDOM)
+        return tuple(compress(self.candidates, self.freedom(groups) <= allowed))
 
     def apart(self, groups: Samples) -> Array:
         """Whether each candidate tells each place from its centre, with shape (candidates, groups, places).

@@ -74,7 +74,7 @@ class SampledEstimator:
                 worst, shown = float(values.max()), (groups, values)
             if found := self._pair(lens, groups, attempt, centres):
                 pairs, tally, work = found, tally + found.tally, work + found.work
-                extensions = tally.extensions(lens, tested=not self._one_phase)
+                extensions = tally.extensions(lens, groups, tested=not self._one_phase)
             if extensions or work > MOST_WORK:
                 break
         best = extensions[0].name if extensions else None
