@@ -1,0 +1,74 @@
+"""The picture of lesson 4: the whole lattice, of which a student has seen only a part."""
+
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from nada.figures.learn.marks import arc, bare, routes
+from nada.figures.theme import (
+    AMBIGUITY_SCALE,
+    BLUE,
+    FAINT,
+    GREEN,
+    GRID,
+    INK,
+    MUTED,
+    PANEL,
+    PURPLE,
+    TINTS,
+    Figure,
+    axis,
+    dots,
+    figure,
+    strokes,
+)
+from nada.learn.climb import SETS, ambiguity
+from nada.transitions import Array, Members
+
+_LEVELS = [list(level) for _, level in groupby(SETS, len)]
+_PLACES = {
+    members: np.array([at - (len(level) - 1) / 2, len(members)])
+    for level in _LEVELS
+    for at, members in enumerate(level)
+}
+_EDGES = [(low, high) for low in SETS for high in SETS if len(high) == len(low) + 1 and set(low) < set(high)]
+
+
+def _route(path: tuple[Members, ...], bend: float) -> list[Array]:
+    return [arc(_PLACES[start], _PLACES[end], bend) for start, end in pairwise(path)]
+
+
+def lattice(path: tuple[Members, ...], rival: tuple[Members, ...]) -> Figure:
+    """A shows on the sets visited, and on all once NADA's path does. A node's `data` is its index in `SETS`."""
+    known = {members: ambiguity(members) for members in (SETS if rival else path)}
+    fills = {None: PANEL, 0: TINTS[1]}
+    nodes = dots(
+        *np.array(list(_PLACES.values())).T.tolist(),
+        {
+            "size": 54,
+            "color": [fills.get(known.get(members), str(AMBIGUITY_SCALE[0][1])) for members in SETS],
+            "line": {
+                "color": [BLUE if m == path[-1] else GREEN if known.get(m) == 0 else FAINT for m in SETS],
+                "width": [4 if members == path[-1] else 1.5 for members in SETS],
+            },
+        },
+        mode="markers+text",
+        text=[f"<b>{' '.join(m) or '{ }'}</b><br>{f'A = {known[m]}' if m in known else '?'}" for m in SETS],
+        textfont={"size": 13, "color": [INK if members in known else MUTED for members in SETS]},
+        customdata=list(range(len(SETS))),
+        hoverinfo="none",
+    )
+    traces = [
+        strokes([[_PLACES[low].tolist(), _PLACES[high].tolist()] for low, high in _EDGES], color=GRID, width=1),
+        *routes(_route(rival, 0.3), PURPLE, 3, "dash", name="NADA's path"),
+        *routes(_route(path, 0.1), BLUE, 3, name="Your path"),
+        nodes,
+    ]
+    half = max(map(len, _LEVELS)) / 2
+    return figure(
+        traces,
+        xaxis=bare(-half, half),
+        yaxis=axis("Measurables in the set", range=[-0.45, len(_LEVELS) - 0.55], showgrid=False, fixedrange=True),
+        showlegend=True,
+        legend={"x": 0.01, "y": 0.01, "yanchor": "bottom", "font": {"size": 14}, "itemclick": False},
+    )

@@ -1,0 +1,184 @@
+"""The labyrinth as lessons 1, 2, 3 and 5 and the sandbox draw it. A click reports the cell's x and y."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nada.environments.continuous_labyrinth import SIZE
+from nada.environments.labyrinth import DIRECTIONS, Labyrinth
+from nada.explain import braces, number
+from nada.figures.cells import borders
+from nada.figures.learn.marks import TOKENS, bare, note, tint_index, token
+from nada.figures.pictures import continuous_plan, labyrinth_plan
+from nada.figures.plane import rectangle
+from nada.figures.theme import (
+    BLUE,
+    FAINT,
+    GREEN,
+    INK,
+    MUTED,
+    ORANGE,
+    PANEL,
+    PAPER,
+    PURPLE,
+    TINTS,
+    Figure,
+    Trace,
+    arrows,
+    axis,
+    dots,
+    figure,
+    steps_scale,
+    strokes,
+)
+from nada.learn import look_alikes
+from nada.learn.neighbourhoods import Neighbourhood, samples
+from nada.learn.systems import LABYRINTH, MAZE
+from nada.learn.words import many, signed
+from nada.transitions import Array, Members
+
+MOST_BYSTANDERS = 600
+"""How many samples outside the groups are drawn. More would only slow the browser."""
+_SET_STYLES = ((PURPLE, "dash"), (BLUE, "solid"))
+
+
+def _table(maze: Labyrinth, values: Any, gap: Any) -> Array:
+    """One value for each state, as a table indexed [x, y] with the gap at the goal."""
+    table = np.full((maze.width, maze.height), gap, object)
+    table[tuple(maze.states().T.astype(int))] = values
+    return table
+
+
+def floor(maze: Labyrinth, blocks: Array | None = None, labels: Sequence[str] = (), size: int = 12) -> list[Trace]:
+    """Cells, tinted by block if there are blocks. Cells of one block have no line between them."""
+    blocks, colours = (np.arange(maze.width * maze.height - 1), (PANEL,)) if blocks is None else (blocks, TINTS)
+    tiles = {
+        "type": "heatmap",
+        "z": _table(maze, tint_index(blocks) % len(colours), None).T.tolist(),
+        "colorscale": steps_scale(colours),
+        "hoverongaps": False,
+        "hovertemplate": "(%{x}, %{y})<extra></extra>",
+    } | {"zmin": -0.5, "zmax": len(colours) - 0.5, "showscale": False}
+    if labels:
+        text = _table(maze, labels, "").T.tolist()
+        tiles |= {"text": text, "texttemplate": "%{text}", "textfont": {"size": size, "color": INK}}
+    return [tiles, strokes(borders(_table(maze, blocks + 1, 0).astype(int)), color=PAPER, width=2)]
+
+
+def maze_figure(maze: Labyrinth, under: list[Trace], over: Sequence[Trace] = (), **layout: Any) -> Figure:
+    plan, axes = labyrinth_plan(maze)
+    return figure([*under, *plan, *over], dragmode=False, **axes, **layout)
+
+
+def abstract_states(members: Members, picked: tuple[int, ...], action: int) -> Figure:
+    """Each cell shows what the agent sees. The first picked cell's look-alikes are outlined, with their moves."""
+    model = LABYRINTH.model
+    seen = MAZE.measure(model.states)[:, LABYRINTH.transitions.indices(members)]
+    labels = [",".join(map(number, row)) for row in seen.tolist()] if len(members) <= 2 else ()
+    under = floor(MAZE, LABYRINTH.blocks(members), labels)
+    group = look_alikes.alike(members, picked[0])
+    outline = borders(_table(MAZE, np.isin(np.arange(len(model.states)), group), False).astype(bool))
+    under.append(strokes(outline, color=BLUE, width=3))
+    marks: list[Trace] = []
+    rewards = []
+    for which, state in enumerate(picked):
+        cell, way = model.states[state], DIRECTIONS[action]
+        reach = 0.52 if model.successors[state, action, 0] == state else 0.95
+        marks += [arrows([[cell.tolist(), (cell + reach * way).tolist()]], TOKENS[which][0], 3), token(which, cell)]
+        rewards.append(_reward_label(cell, way, model.rewards[state, action, 0], TOKENS[which][0]))
+    return maze_figure(MAZE, under, marks, annotations=rewards)
+
+
+def _reward_label(cell: Array, way: Array, reward: float, colour: str) -> dict[str, Any]:
+    """Beside a token, clear of its arrow and inside the map."""
+    side = -way[0] or (1 if cell[0] < MAZE.width / 2 else -1)
+    if not 1 <= cell[0] + side < MAZE.width - 1:
+        side = -2.4 * side
+    style = {"bgcolor": PAPER, "bordercolor": colour, "xanchor": "left" if side > 0 else "right"}
+    return note(float(cell[0] + 0.45 * side), float(cell[1]), f"<b>gets {signed(reward)}</b>", colour, 14, **style)
+
+
+def fork(members: Members, state: int, action: int) -> Figure:
+    """One abstract state, and each outcome that the action has in it (Fig. 4.2)."""
+    ends = look_alikes.fork(members, state, action)
+    colour, gap = ORANGE if len(ends) > 1 else GREEN, min(0.17, 0.62 / len(ends))
+    heights = (0.7 - gap * np.arange(len(ends))).tolist()
+    box = {"xanchor": "left", "align": "left", "borderpad": 6, "borderwidth": 2, "bgcolor": PANEL}
+    cells = many(sum(map(len, ends.values())), "cell")
+    top = f"<b>One abstract state</b>, {cells}<br>sees {look_alikes.sight(members, state)}"
+    notes = [note(0.01, 0.93, top, bordercolor=BLUE, **box), note(0.09, 0.8, MAZE.actions[action], xanchor="left")]
+    for height, (end, states) in zip(heights, ends.items(), strict=True):
+        text = f"<b>gets {signed(end.reward)}</b>, sees {end.sight}"
+        if len(ends) <= 4:
+            notes.append(note(0.2, height, f"{text}<br>from {many(len(states), 'cell')}", bordercolor=colour, **box))
+        else:
+            notes.append(note(0.2, height, text, size=13, xanchor="left"))
+    verdict = f"<b>{len(ends)} outcomes: a fork</b>" if len(ends) > 1 else "<b>1 outcome: no fork</b>"
+    notes.append(note(0.01, heights[-1] - max(0.8 * gap, 0.08), verdict, colour, 17, xanchor="left"))
+    branches = arrows([[(0.06, height), (0.19, height)] for height in heights], colour, 2.5)
+    trunk = strokes([[(0.06, 0.9), (0.06, heights[-1])]], color=colour, width=2.5)
+    return figure([trunk, branches], annotations=notes, xaxis=bare(0, 1), yaxis=bare(0, 1))
+
+
+def groups_on_map(groups: Sequence[Neighbourhood], centre: tuple[float, float], epsilon: float) -> Figure:
+    """The samples, the strip of {x} and the square of {x, y}. Clicks land on a grid of half units."""
+    strip, square = groups
+    points, (x, y) = samples()[0][: len(strip.inside)].round(2), centre
+    apart = np.where(square.inside, square.apart, strip.apart)
+    spots = np.arange(0.5, SIZE, 0.5).tolist()
+    pad = {"type": "heatmap", "x": spots, "y": spots, "z": [[0] * len(spots)] * len(spots), "hoverinfo": "none"}
+    frames = rectangle(x - epsilon, 0, x + epsilon, SIZE), rectangle(x - epsilon, y - epsilon, x + epsilon, y + epsilon)
+    size = 7 if strip.inside.sum() < 150 else 5
+    plan, axes = continuous_plan()
+    traces = [
+        pad | {"colorscale": steps_scale((PAPER,)), "showscale": False},
+        dots(*points[~strip.inside][:MOST_BYSTANDERS].T.tolist(), {"size": 4, "color": FAINT}),
+        dots(*points[strip.inside & ~apart].T.tolist(), {"size": size, "color": GREEN}, name="ends like ◆"),
+        dots(*points[apart].T.tolist(), {"size": size + 1, "color": ORANGE, "symbol": "x"}, name="ends differently"),
+        *plan,
+        *(
+            strokes([frame], color=colour, dash=dash, width=2.5)
+            for frame, (colour, dash) in zip(frames, _SET_STYLES, strict=True)
+        ),
+        dots([x], [y], {"size": 11, "symbol": "diamond", "color": INK, "line": {"color": PAPER, "width": 1}}),
+    ]
+    return figure(traces, dragmode=False, showlegend=True, **axes)
+
+
+def estimates(groups: Sequence[Neighbourhood]) -> Figure:
+    """Each set's estimate as the samples came in."""
+    counts = np.unique(np.geomspace(1, len(groups[0].inside), 200).round().astype(int))
+    traces: list[Trace] = []
+    for group, shape, (colour, dash) in zip(groups, ("strip", "square"), _SET_STYLES, strict=True):
+        shares, name = group.estimates[counts - 1], f"{braces(group.members)}, the {shape}"
+        line = {"type": "scatter", "mode": "lines", "line": {"color": colour, "dash": dash, "width": 3}}
+        label = {"mode": "markers+text", "texttemplate": " <b>%{y:.0%}</b>", "textposition": "middle right"}
+        traces.append(line | {"x": counts, "y": shares, "name": name, "hovertemplate": "%{y:.0%}<extra></extra>"})
+        traces.append(dots(counts[-1:], shares[-1:], {"size": 9, "color": colour}, textfont={"color": colour}, **label))
+    ticks = [1, 10, 100, 1000]
+    return figure(
+        traces,
+        xaxis=axis("Samples", type="log", range=[0, 4.3], tickvals=ticks, fixedrange=True, tickformat=","),
+        yaxis=axis("Look-alikes that end differently", range=[-0.04, 1.04], tickformat=".0%", fixedrange=True),
+        showlegend=True,
+    )
+
+
+def editor(maze: Labyrinth, shown: str | None, walls: bool) -> Figure:
+    """The sandbox, with one measurable's values. With `walls`, a click reports the nearest place for a wall."""
+    side = max(maze.width, maze.height)
+    if shown:
+        values = maze.formulas[shown](*maze.states().T)
+        labels = [number(value, 2) if abs(value) < 1e4 else f"{value:.0e}" for value in values.tolist()]
+        under = floor(maze, np.unique(values, return_inverse=True)[1], labels, min(14, 150 // side))
+    else:
+        under = floor(maze)
+    if not walls:
+        return maze_figure(maze, under)
+    places = [(x + 0.5, y) for x, y in np.ndindex(maze.width - 1, maze.height)]
+    places += [(x, y + 0.5) for x, y in np.ndindex(maze.width, maze.height - 1)]
+    handles = dots(*np.transpose(places).tolist(), {"size": 4, "color": MUTED, "opacity": 0.6}, hoverinfo="none")
+    return maze_figure(
+        maze, [under[0] | {"hoverinfo": "skip", "hovertemplate": ""}, *under[1:], handles], hoverdistance=60
+    )

@@ -1,0 +1,1 @@
+"""The Learn page's pieces: the frame of a lesson, each lesson, and the sandbox."""
