@@ -6,7 +6,7 @@ evidence and not proof. The file also lists the finite environments that take lo
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -43,6 +43,11 @@ def grade(name: str, selected: Iterable[str]) -> Grade:
     # {x, d, m} is enough for the labyrinth, though no pair within it is.
     spare = len(members) > len(truth[0]) and isinstance(world, FiniteEnvironment) and checker(world)(members)
     return "too large" if spare else "wrong"
+
+
+def tally(counts: Mapping[Grade, int]) -> str:
+    """Such as "8 right, 2 too large"."""
+    return ", ".join(f"{counts[name]} {name}" for name in GRADES if counts.get(name))
 
 
 @cache

@@ -1,0 +1,95 @@
+"""Sensitivity: how the answer depends on the parameters."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from nada.environments import environment
+from nada.errors import NadaError
+from nada.experiments.sweep import Sweep, fill, opening
+from nada.experiments.truth import MEANINGS, solutions
+from nada.explain import braces
+from nada.figures import sweep as views
+from nada.figures.theme import Figure
+from nada.ui import jobs, lab, links, sweep_controls
+from nada.ui.text import plain
+
+
+def draw(sweep: Sweep) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(sweep.headline())}**" if sweep.runs else "The bars fill in as the runs finish.")
+        with links.controls("downloads", horizontal=True, width="content", gap="xsmall"):
+            download("CSV", sweep.to_csv, bool(sweep.runs))
+            download("JSON", sweep.to_json, bool(sweep.runs))
+    panels: list[tuple[str, str, Callable[[Sweep, str], Figure]]] = [
+        ("outcomes", "Is the answer right?", views.outcomes),
+        ("size", "How many measurables are chosen?", views.size),
+        ("measurables", "How often is each chosen?", views.measurables),
+        ("cost", "What does a run cost?", partial(views.cost, unit=unit)),
+    ]
+    shown = [(*panel, estimator) for panel in panels for estimator in plan.estimators]
+    for place, (key, question, view, estimator) in enumerate(shown):
+        if place % 2 == 0:
+            row = st.columns(2)
+        with row[place % 2], st.container(gap="xxsmall"):
+            st.markdown(question + (f" **{estimator}**" if len(plan.estimators) > 1 else ""))
+            height = "max(300px, 55vh)" if len(plan.vary) == 2 else "max(215px, 31vh)"
+            lab.run_chart(view(sweep, estimator), key=f"{key}-{estimator}", name=f"{key}-{estimator}", height=height)
+
+
+def download(kind: str, write: Callable[[], str], ready: bool) -> None:
+    st.download_button(
+        kind,
+        write,
+        f"sweep-{plan.environment}.{kind.lower()}",
+        help="Every run that has finished, with its set, its grade and its cost.",
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=not ready,
+    )
+
+
+def progress(so_far: list[Sweep]) -> tuple[float, str]:
+    done = len(so_far[-1].runs) if so_far else 0
+    return done / len(plan), f"{done} of {len(plan)} runs"
+
+
+try:
+    with st.sidebar:
+        plan = sweep_controls.plan()
+except NadaError:
+    jobs.cancel("sweep")
+    raise
+with st.sidebar:
+    unit = links.choice("cost", "Cost in", views.COSTS, "sets_scored", help="What the last chart counts.")
+
+world = environment(plan.environment)
+stored = opening() if plan == opening().plan else None
+running = links.read("run", links.whole(0, 1), None)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(
+        plain(f"{world.summary} How much do the parameters matter to finding its state? ")
+        + "Each bar grades the runs at one setting against the true answer. Click it to open one of them."
+    )
+    st.button(
+        "Run again" if stored else f"Start {len(plan)} runs",
+        "run",
+        "Make every run of the sweep that the side panel describes.",
+        lambda: links.write(run=1),
+        type="secondary" if stored else "primary",
+        icon=":material/play_arrow:",
+        disabled=bool(running),
+    )
+if running:
+    job = lab.start("sweep", plan, partial(fill, plan, lab.WORKERS))
+    jobs.watch(job, progress, lambda so_far: draw(so_far[-1] if so_far else Sweep.of(plan)))
+else:
+    jobs.cancel("sweep")
+    draw(stored or Sweep.of(plan))
+
+st.caption(
+    plain(f"{braces(solutions(plan.environment)[0])} is one true solution; the search never sees it.")
+    + "\n\n"
+    + " ".join(f"**{grade.capitalize()}**: {meaning}." for grade, meaning in MEANINGS.items())
+)
