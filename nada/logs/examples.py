@@ -86,18 +86,18 @@ def _stairway(rng: np.random.Generator) -> Columns:
 
 EXAMPLES = {
     "pendulum": Example(
-        "Pendulum", "A made-up log of a pendulum under random torque, with six sensors. Which are its state?", _pendulum
+        "pendulum", "A made-up log of a pendulum under random torque, with six sensors. Which are its state?", _pendulum
     ),
     "pendulum-no-speed": Example(
-        "Pendulum without its speed",
+        "pendulum without speed",
         "The pendulum, logged without its speed. No set of these columns is a state until Lags is raised to 1.",
         _pendulum_without_speed,
     ),
     "greenhouse": Example(
-        "Greenhouse", "A made-up log of a greenhouse that should stay at 22 °C: numbers, words and flags.", _greenhouse
+        "greenhouse", "A made-up log of a greenhouse that should stay at 22 °C: numbers, words and flags.", _greenhouse
     ),
     "stairway": Example(
-        "Stairway light",
+        "stairway light",
         "A made-up log of five switches. Two work one light, and neither says anything alone.",
         _stairway,
     ),

@@ -119,12 +119,10 @@ def _hints(data: Transitions, roles: Roles, episodes: Episodes) -> Iterator[str]
     """What a user should know before trusting the answer."""
     name, known = data.target.name, data.reward[~np.isnan(data.reward)]
     unusual = int((known != np.sort(known[:101])[len(known[:101]) // 2]).sum())
-    if not unusual and data.terminated is None and name not in data.names:
-        yield f"{name} is {data.target.read(known[0])!r} in every row, so the empty set predicts it."
-        if episodes.marks and name != TERMINATED:
-            yield f'To ask what predicts the end of an episode, use --target "{TERMINATED}"; or name any column.'
+    if not unusual and data.terminated is None and episodes.marks and name not in (*data.names, TERMINATED):
+        yield f'The empty set predicts a constant. To ask what predicts the end of an episode, use --target "{TERMINATED}".'
     elif 0 < unusual < RARE <= len(known) / 10:
-        yield f"{name} leaves its usual value in only {unusual} of {len(known):,} samples, which is little evidence."
+        yield f"Only {unusual} of {len(known):,} samples have an unusual {name}, which says little about its causes."
     if not data.action_columns:
         yield "No column was taken as the action. If the log has an input, name it with --action."
     if not episodes.marks and not having(roles, "next", "episode", "clock", *FLAGS):

@@ -20,7 +20,7 @@ def reading(log: Log) -> dict[str, str]:
     ending = "" if data.terminated is None else f", and the {TERMINATED}"
     lines = {
         "Candidates": listing(name + " (category)" * roles[name].category for name in having(roles, "measurable")),
-        "Next values": listing(having(roles, "next")) or "the following row",
+        "Next values": listing(having(roles, "next"), 4) or "the following row",
         "Action": listing(actions) or "none",
         "Target": ("the next " if data.target.name in data.names else "") + data.target.name + ending,
         "Episodes by": listing(details["boundaries"]),

@@ -1,0 +1,88 @@
+"""Why a log's answer is what it is: which column predicts what, and how often resamples agree."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, Figure, Trace, arrows, axis, dots, escape, figure, words
+from nada.result import Result
+from nada.transitions import TERMINATED, Members
+
+MOST_BARS = 14
+LABEL = 22
+
+
+def outcomes(result: Result) -> list[str]:
+    """What the selected set predicts: the target, the episode's end if that needs any of it, and its own members."""
+    ending = [TERMINATED] if any(TERMINATED in why.predicts for why in result.evidence.values()) else []
+    return list(dict.fromkeys([result.source.target, *ending, *result.selected]))
+
+
+def predictions(result: Result) -> Figure:
+    """An arrow from each selected column to each outcome that is more ambiguous without it."""
+    left, right = result.selected, outcomes(result)
+    before = {name: len(right) - len(left) + i for i, name in enumerate(left)}
+    after = {name: before.get(name, -1) for name in right}
+    after |= {name: i for i, name in enumerate(name for name in right if name not in before)}
+    edges = [(name, *edge) for name in left for edge in result.evidence[name].predicts.items() if edge[0] in after]
+    traces: list[Trace] = [
+        arrows(
+            [[(0.03, before[name]), (0.96, after[outcome] + (before[name] - after[outcome]) * 0.04)]],
+            BLUE,
+            1 + 3 * share,
+        )
+        for name, outcome, share in edges
+    ]
+    spots = [(0.22, before[name] + 0.21 * (after[outcome] - before[name])) for name, outcome, _ in edges]
+    shares = words(
+        [x for x, _ in spots],
+        [y for _, y in spots],
+        [f"<b>{share:.0%}</b>" for _, _, share in edges],
+        hoverinfo="text",
+        hovertext=[f"{escape(a)} resolves {share:.0%} of the ambiguity of {escape(b)}" for a, b, share in edges],
+    )
+    symbols = ["diamond" if name in (result.source.target, TERMINATED) else "circle" for name in after]
+    following = [escape(name, LABEL) if name not in before else f"next {escape(name, LABEL)}" for name in after]
+    traces += [
+        shares,
+        dots([0] * len(left), list(before.values()), {"size": 13, "color": GREEN}),
+        dots([1] * len(after), list(after.values()), {"size": 13, "color": INK, "symbol": symbols}),
+    ]
+    frame = {"showgrid": False, "fixedrange": True, "tickfont": {"color": INK, "size": 14}}
+    rows = frame | {"range": [len(right) - 0.6, -0.4]}
+    ends = {"tickvals": [0, 1], "ticktext": ["Now", "After the step"], "tickfont": {"color": MUTED, "size": 13}}
+    return figure(
+        [*traces, dots([1], [0], {"opacity": 0}, yaxis="y2")],
+        xaxis=axis(range=[-0.05, 1.05], side="top", **(frame | ends)),
+        yaxis=axis(tickvals=list(before.values()), ticktext=[escape(name, LABEL) for name in left], **rows),
+        yaxis2=axis(tickvals=list(after.values()), ticktext=following, overlaying="y", side="right", **rows),
+        uirevision=str(right),
+    )
+
+
+def agreement(selected: Sequence[str], resamples: Sequence[Members]) -> Figure:
+    """How often each column is selected in resamples of the log. Those of the answer come first, with a star."""
+    counts = Counter(name for members in resamples for name in members)
+    names = list(dict.fromkeys([*selected, *(name for name, _ in counts.most_common())]))
+    names = names[: max(MOST_BARS, len(selected))]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [counts[name] / max(len(resamples), 1) for name in names],
+        "y": list(range(len(names))),
+        "text": [f"{counts[name]} of {len(resamples)}" for name in names],
+        "hoverinfo": "skip",
+        "width": 0.6,
+        "marker": {"color": [GREEN if name in selected else FAINT for name in names]},
+    }
+    labels = [escape(name, LABEL) + " ★" * (name in selected) for name in names]
+    return figure(
+        [bars],
+        xaxis=axis("Resamples that select it", range=[0, 1.04], tickformat=".0%", fixedrange=True),
+        yaxis=axis(
+            tickvals=bars["y"],
+            ticktext=labels,
+            range=[max(len(names), 3) - 0.5, -0.5],
+            fixedrange=True,
+            tickfont={"color": INK, "size": 14},
+        ),
+    )

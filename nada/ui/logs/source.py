@@ -1,0 +1,163 @@
+"""Choosing a log. An upload and all that is made from it live in the visitor's session, and in no shared cache."""
+
+import io
+from collections.abc import Generator
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from nada.logs.examples import EXAMPLES
+from nada.logs.formats import read_file
+from nada.logs.limits import UPLOAD
+from nada.logs.recording import EXTRAS, Recording, gymnasium
+from nada.logs.sources import read_table
+from nada.logs.table import Table, natural
+from nada.transitions import listing
+from nada.ui import jobs, links
+
+CHOICES = ("target", "columns", "late", "lags", "stride", "episode_length")
+"""What the address says about one table, and means nothing for another."""
+FAMILIES = {"classic_control": "gymnasium", "toy_text": "gymnasium", "box2d": "Box2D", "mujoco": "mujoco"}
+"""Gymnasium's own environments, and the package that each kind needs."""
+SAMPLES = (2_000, 5_000, 20_000, 50_000, 100_000)
+INVITATION = """
+#### Upload a log, and see which of its columns are the state
+
+One row for each step or each transition, with a header. Several files are the episodes of one log.
+CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5, up to 200 MB a file.
+
+| episode | angle | speed | room_temp | action | reward |
+|--:|--:|--:|--:|:--|--:|
+| 0 | 0.52 | −0.10 | 21.3 | left | −0.27 |
+| 0 | 0.49 | −0.62 | 21.3 | right | −0.24 |
+
+The columns' roles are guessed, and you can change them. A log without a reward is fine: choose any column to predict.
+
+Your file is held in the server's memory for this visit only, and no other visitor can see it.
+"""
+
+
+@dataclass(frozen=True)
+class Chosen:
+    table: Table
+    intro: str
+    code: str
+    """The source as `nada.select` takes it."""
+
+
+def choose_log(row: DeltaGenerator) -> Chosen | None:
+    """The source controls, and the table once there is one."""
+    files = st.session_state.get("uploaded", [])
+    own = listing((file.name for file in files), 1) or "Your own file"
+    logs = {
+        "upload": own,
+        **{name: f"Example: {item.title}" for name, item in EXAMPLES.items()},
+        "gymnasium": "Gymnasium",
+    }
+    with row:
+        _uploader()
+        hint = "Your upload, a made-up log, or a Gymnasium environment that is run here at random."
+        name = links.choice(
+            "log",
+            "Log",
+            logs,
+            "upload" if files else "pendulum",
+            also=_forget,
+            width=150 if links.read("log", str, None) == "gymnasium" else 285,
+            help=hint,
+        )
+    if name in EXAMPLES:
+        jobs.cancel("table")
+        return Chosen(_example_table(name), EXAMPLES[name].summary, repr(f"{name}.csv"))
+    return _upload(files) if name == "upload" else _gymnasium(row)
+
+
+def _forget() -> None:
+    links.write(**dict.fromkeys(CHOICES))
+
+
+def _uploader() -> None:
+    """Each upload replaces the last, so the widget hands its files over and starts afresh."""
+    turn = st.session_state.setdefault("uploads", 0)
+
+    def arrived() -> None:
+        if files := st.session_state[f"upload-{turn}"]:
+            st.session_state.update(uploaded=sorted(files, key=lambda file: natural(file.name)), uploads=turn + 1)
+            _forget()
+            links.write(log="upload")
+            # Streamlit would keep every earlier upload until the visit ends.
+            context: Any = get_script_run_ctx()
+            for file in files:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    hint = "CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5, up to 200 MB. Several files are the episodes of one log."
+    st.file_uploader(
+        "Your log", accept_multiple_files=True, key=f"upload-{turn}", on_change=arrived, help=hint, width=112
+    )
+
+
+@cache
+def _example_table(name: str) -> Table:
+    return read_file(io.BytesIO(EXAMPLES[name].csv), f"{name}.csv", UPLOAD)
+
+
+def _upload(files: list[Any]) -> Chosen | None:
+    if not files:
+        jobs.cancel("table")
+        st.markdown(INVITATION)
+        return None
+
+    def read() -> Generator[None, None, Table]:
+        yield
+        return read_table(files, UPLOAD)
+
+    job = jobs.start("table", [file.file_id for file in files], read)
+    if not jobs.finish(job, lambda _: (0.1, "Reading the log")):
+        return None
+    names = [file.name for file in files]
+    return Chosen(job.value, "", repr(names if len(names) > 1 else names[0]))
+
+
+def _gymnasium(row: DeltaGenerator) -> Chosen | None:
+    with row:
+        hint = "Gymnasium's own environments. The library takes any other."
+        name = links.choice("id", "Environment", _registered(), "Pendulum-v1", also=_forget, width=175, help=hint)
+        with st.popover("Sensors", help="How many useless sensors to add, and how long to record."):
+            added = {
+                extra: links.slider(
+                    extra, spec.label, (0, 1, 2, 3, 5, 10, 20, 50), 3, help=spec.help, also=_forget, width=280
+                )
+                for extra, spec in EXTRAS.items()
+            }
+            samples = links.slider("samples", "Samples", SAMPLES, 20_000, help="How many random steps to record.")
+    recording = Recording(name, samples, **added)
+    job = jobs.start("table", recording, lambda: recording.progress(UPLOAD))
+
+    def progress(items: list[int | Table]) -> tuple[float, str]:
+        steps = max((item for item in items if isinstance(item, int)), default=0)
+        return steps / samples, f"Recorded {steps:,} of {samples:,} steps"
+
+    if not jobs.finish(job, progress):
+        return None
+    table = job.items[-1]
+    assert isinstance(table, Table)
+    intro = f"{name} under random actions, with {sum(added.values())} added sensors that it does not need."
+    code = f"Recording({name!r}, {samples}, {', '.join(f'{key}={count}' for key, count in added.items())})"
+    return Chosen(table, intro, code)
+
+
+@cache
+def _registered() -> dict[str, str]:
+    """A visitor picks from this list, because an id that is typed in can name any module to import."""
+    makers = {name: str(spec.entry_point) for name, spec in gymnasium().registry.items()}
+    return {
+        name: name
+        for name, maker in makers.items()
+        for family, package in FAMILIES.items()
+        if f".{family}." in maker and find_spec(package)
+    }

@@ -1,0 +1,44 @@
+"""Your data: from a log to its state, with the reasons."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from nada.ui import links, text
+from nada.ui.logs import reasons
+from nada.ui.logs.columns import read_options, show_table
+from nada.ui.logs.source import choose_log
+from nada.ui.logs.study import prepare
+from nada.ui.views import show_study
+
+st.html(Path(__file__).parents[1] / "assets" / "your_data.css")
+
+with st.container(gap="xsmall"):
+    row = links.controls("log", horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    table_line = st.container()
+    if not (chosen := choose_log(row)):
+        st.stop()
+    with row:
+        given, roles, target = read_options(chosen.table)
+    prepared = None
+    with table_line, text.errors_shown():
+        if target:
+            prepared = prepare(chosen.table, given)
+        else:
+            st.info("This log has no reward. Choose a column under **Predict**, and its inputs under **Action**.")
+    log, study = prepared or (None, None)
+    with table_line:
+        show_table(chosen.table, roles, log, opened=not log)
+    result = study and show_study(study, intro=chosen.intro)
+
+if log and study and result:
+    st.divider()
+    needed, dropped, stable = st.columns([1.2, 0.9, 0.9], gap="medium")
+    with needed:
+        reasons.show_predictions(result)
+    with dropped:
+        reasons.show_dropped(result)
+    with stable:
+        reasons.show_stability(study, result)
+    reasons.show_witnesses(result)
+    reasons.show_export(chosen, log, result, given)
