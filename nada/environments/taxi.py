@@ -50,6 +50,10 @@ class Taxi(FiniteEnvironment):
     cap = 10
     samples = 50_000
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.stochastic, bool):
+            raise NadaError(f"stochastic must be True or False, not {self.stochastic!r}.")
+
     @classmethod
     def standard(cls, *, landmarks: int = 4, stochastic: bool = True) -> "Taxi":
         """The 5 × 5 map."""

@@ -14,7 +14,7 @@ from nada.errors import NadaError
 from nada.policy.evidence import METHODS, Evidence
 from nada.policy.irrelevance import IRRELEVANT, NEAR_TIE, RELEVANT, UNDECIDED, Exact, judge
 from nada.policy.rules import Rule, learn
-from nada.policy.settings import LEVEL, STEPS_PER_STATE, checked
+from nada.policy.settings import LEVEL, STEPS_PER_STATE, checked, known
 from nada.policy.task import Task, solve
 from nada.transitions import Array, Members
 
@@ -160,7 +160,7 @@ def discover(
     `behaviour` ("greedy" or "explorer") and `seed`. Sampling cannot tell apart actions whose values nearly tie, so
     some features are found irrelevant where ignoring them costs a little.
     """
-    work = discovering(environment, **settings)
+    work = discovering(environment, **known(settings, discovering))
     while True:
         try:
             on_progress(next(work))

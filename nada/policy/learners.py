@@ -16,11 +16,6 @@ from nada.transitions import Array
 Policies: TypeAlias = Iterator[Array]
 
 
-def plain(task: Task, rules: Sequence[Rule], steps: int, tuning: Tuning, rng: Generator) -> Policies:
-    """Q-learning, which has no use for the rules."""
-    return naive(task, (), steps, tuning, rng)
-
-
 def naive(task: Task, rules: Sequence[Rule], steps: int, tuning: Tuning, rng: Generator) -> Policies:
     """Q-learning in which the states that a rule calls alike share one row. Where rules overlap, the coarsest wins."""
     rows, world = np.arange(len(task)), World.of(task)
@@ -43,11 +38,7 @@ def textbook(task: Task, rules: Sequence[Rule], steps: int, tuning: Tuning, rng:
 
 
 def improved(task: Task, rules: Sequence[Rule], steps: int, tuning: Tuning, rng: Generator) -> Policies:
-    """Our options. Where a trusted rule applies, its option starts ahead and the primitive actions start behind.
-
-    One state takes long to expose a bad option, but all its states together do so quickly. An option whose mean
-    regret grows too large has its bonus turned into a handicap, which fades in the same way.
-    """
+    """Our options. Where a trusted rule applies, its option starts ahead and the primitive actions start behind."""
     world, tables = World.of(task), _hierarchy(task, rules, tuning)
     actions = tables.w.shape[1]
     for column, rule in enumerate(rules, actions):
@@ -56,11 +47,12 @@ def improved(task: Task, rules: Sequence[Rule], steps: int, tuning: Tuning, rng:
             tables.q[np.isfinite(tables.q[:, column]), :actions] = tuning.doubted
     while True:
         options.improved(world, tables, steps, tuning.pace, tuning.inner, tuning.stop, tuning.fade, rng)
-        tables.bonus[(_regret(tables) > tuning.patience) & (tables.bonus > 0)] *= -1
+        _withdraw_trust(tables, tuning)
         yield _flatten(tables, tables.q + tables.bonus * tuning.fade / (tuning.fade + tables.q_updates))
 
 
-LEARNERS = {"plain": plain, "naive": naive, "textbook": textbook, "improved": improved}
+LEARNERS = {"plain": naive, "naive": naive, "textbook": textbook, "improved": improved}
+"""Plain Q-learning is naive aggregation with no rules."""
 
 
 def _hierarchy(task: Task, rules: Sequence[Rule], tuning: Tuning) -> options.Hierarchy:
@@ -77,10 +69,19 @@ def _hierarchy(task: Task, rules: Sequence[Rule], tuning: Tuning) -> options.Hie
     return options.Hierarchy(q, np.zeros_like(q), w, np.zeros_like(w), classes, np.zeros(q.shape[1]))
 
 
-def _regret(tables: options.Hierarchy) -> Array:
-    """How far each choice falls short of the best one, on average over the times it was tried."""
-    shortfall = np.where(tables.q_updates > 0, tables.q.max(axis=1, keepdims=True) - tables.q, 0)
-    return (shortfall * tables.q_updates).sum(axis=0) / np.maximum(tables.q_updates.sum(axis=0), 1)
+def _withdraw_trust(tables: options.Hierarchy, tuning: Tuning) -> None:
+    """Turn a bad option's bonus into a handicap, and stop doubting the untried actions that it held back.
+
+    One state takes long to expose a bad option, but all its states together do so quickly. The sign is its regret:
+    how far it falls short of the best choice, on average over the times it was tried.
+    """
+    q, tries, actions = tables.q, tables.q_updates, tables.w.shape[1]
+    trusted = np.flatnonzero(tables.bonus > 0)
+    regret = np.where(tries[:, trusted] > 0, q.max(axis=1, keepdims=True) - q[:, trusted], 0)
+    lost = trusted[((regret - tuning.patience) * tries[:, trusted]).sum(axis=0) > 0]
+    tables.bonus[lost] *= -1
+    freed = np.isfinite(q[:, lost]).any(axis=1) & ~np.isfinite(q[:, tables.bonus > 0]).any(axis=1)
+    q[:, :actions][freed[:, None] & (tries[:, :actions] == 0)] = tuning.start
 
 
 def _flatten(tables: options.Hierarchy, scores: Array) -> Array:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -15,9 +15,9 @@ from nada.environments.taxi import Taxi
 from nada.errors import NadaError
 from nada.policy.discovery import discover
 from nada.policy.rules import Rule
-from nada.policy.settings import MAPS, SIZE, checked
+from nada.policy.settings import MAPS, SIZE, checked, known
 from nada.policy.task import Task, solve
-from nada.policy.tuning import TUNINGS, Tuning
+from nada.policy.tuning import TUNINGS
 from nada.transitions import Array
 
 NAMES = {
@@ -30,8 +30,11 @@ CHECKPOINTS, FINAL_CHECKPOINTS = 60, 10
 STEPS_PER_STATE = 375
 """The length of a run: 600,000 steps on a 10 × 10 map with four landmarks."""
 CLOSE_ENOUGH = 2.0
+SMALLEST_GAP = 0.1
+"""A curve counts any smaller shortfall as this."""
 RESAMPLES = 2_000
 MOST_RULES = 32
+THREADS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,6 @@ class Race:
     taxi: Taxi
     stride: int
     """The steps between checkpoints."""
-    optimum: float
     gaps: dict[str, Array]
     """How far each learner's greedy policy falls short of the optimal return, at each checkpoint."""
 
@@ -103,9 +105,13 @@ class Transfer:
         return np.stack([race.gaps[learner] for race in self.races])
 
     def curve(self, learner: str) -> tuple[Array, Array, Array]:
-        """The mean shortfall at each checkpoint, and the two ends of its 95% band."""
-        low, high = _middle(self._resamples @ self.gaps(learner))
-        return self.gaps(learner).mean(axis=0), low, high
+        """The geometric mean of the shortfall at each checkpoint, and the two ends of its 95% band.
+
+        A plain mean would show little but the one map on which the greedy policy happens to go round in circles.
+        """
+        logs = np.log(np.maximum(self.gaps(learner), SMALLEST_GAP))
+        low, high = np.exp(_middle(self._resamples @ logs))
+        return np.exp(logs.mean(axis=0)), low, high
 
     def to_json(self) -> str:
         learners = {}
@@ -146,23 +152,40 @@ class Transfer:
         )
 
 
-def race(taxi: Taxi, rules: Sequence[Rule], tunings: dict[str, Tuning], seed: Sequence[int]) -> Race:
+def race(taxi: Taxi, rules: tuple[Rule, ...], learners: Iterable[str], seed: tuple[int, ...]) -> Race:
     """Run these learners on one map. Their policies are valued exactly, so the curves hold no sampling noise."""
+    task, _ = _solved(taxi)
+    gaps = {learner: _gaps(taxi, () if learner == "plain" else rules, learner, seed) for learner in learners}
+    return Race(taxi, _stride(task), gaps)
+
+
+@lru_cache(2_048)
+def _gaps(taxi: Taxi, rules: tuple[Rule, ...], learner: str, seed: tuple[int, ...]) -> Array:
+    """One learner's curve. It is kept, so that a class that follows one link computes it once."""
     from nada.policy.kernels import World, expected_return
     from nada.policy.learners import LEARNERS
 
+    task, best = _solved(taxi)
+    world, tuning = World.of(task), TUNINGS[taxi.stochastic][learner]
+    policies = LEARNERS[learner](task, rules, _stride(task), tuning, np.random.default_rng(seed))
+    returns = [expected_return(world, policy) for policy in islice(policies, CHECKPOINTS)]
+    gaps = expected_return(world, best) - np.array(returns)
+    gaps.flags.writeable = False
+    return gaps
+
+
+@lru_cache(4)
+def _solved(taxi: Taxi) -> tuple[Task, Array]:
     task = Task.of(taxi)
-    world, stride = World.of(task), STEPS_PER_STATE * len(task) // CHECKPOINTS
-    optimum = expected_return(world, solve(task.model, residual=1e-6).argmax(axis=1))
-    gaps = {}
-    for name, tuning in tunings.items():
-        policies = LEARNERS[name](task, rules, stride, tuning, np.random.default_rng(seed))
-        gaps[name] = optimum - np.array([expected_return(world, policy) for policy in islice(policies, CHECKPOINTS)])
-    return Race(taxi, stride, optimum, gaps)
+    return task, solve(task.model, residual=1e-6).argmax(axis=1)
+
+
+def _stride(task: Task) -> int:
+    return STEPS_PER_STATE * len(task) // CHECKPOINTS
 
 
 def transferring(
-    rules: Iterable[Rule] | None = None,
+    rules: Sequence[Rule] | None = None,
     *,
     maps: int = MAPS,
     size: int = SIZE,
@@ -170,7 +193,7 @@ def transferring(
     stochastic: bool = True,
     learners: Iterable[str] = tuple(NAMES),
     seed: int = 0,
-    threads: int | None = None,
+    threads: int = THREADS,
 ) -> Iterator[Transfer]:
     """`transfer`, yielding the outcome so far after each map. With one thread it works only while it is asked to."""
     settings = checked(maps=maps, size=size, landmarks=landmarks, seed=seed)
@@ -179,18 +202,18 @@ def transferring(
     if unknown := sorted(wanted - NAMES.keys()):
         raise NadaError(f"There is no learner {unknown[0]!r}. Choose from {', '.join(NAMES)}.")
     source = Taxi.standard(landmarks=landmarks, stochastic=stochastic)
-    carried = discover(source, seed=seed).rules if rules is None else tuple(rules)
-    if len(carried) > MOST_RULES or not all(isinstance(rule, Rule) for rule in carried):
+    rules = discover(source, seed=seed).rules if rules is None else rules
+    if not isinstance(rules, Sequence) or len(rules) > MOST_RULES or not all(isinstance(one, Rule) for one in rules):
         raise NadaError(f"rules must be a list of at most {MOST_RULES} Rule objects, such as discover().rules.")
-    tunings = {name: tuning for name, tuning in TUNINGS[stochastic].items() if name in wanted}
+    carried = tuple(rules)
 
     def run(number: int) -> Race:
         rng = np.random.default_rng([seed, number])
         taxi = Taxi.random(rng, size=size, landmarks=landmarks, stochastic=stochastic)
-        return race(taxi, carried, tunings, [seed, number, 1])
+        return race(taxi, carried, [name for name in NAMES if name in wanted], (seed, number, 1))
 
     outcome = Transfer(carried, settings | {"stochastic": stochastic})
-    pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, 4))
+    pool = ThreadPoolExecutor(*checked(threads=threads).values())
     try:
         for finished in (map if threads == 1 else pool.map)(run, range(maps)):
             yield (outcome := replace(outcome, races=(*outcome.races, finished)))
@@ -199,14 +222,14 @@ def transferring(
 
 
 def transfer(
-    rules: Iterable[Rule] | None = None, *, on_map: Callable[[Transfer], object] = lambda so_far: None, **settings: Any
+    rules: Sequence[Rule] | None = None, *, on_map: Callable[[Transfer], object] = lambda so_far: None, **settings: Any
 ) -> Transfer:
     """Race the learners on random maps with these rules, by default all that `discover` finds on the 5 × 5 map.
 
     The settings are `maps`, `size`, `landmarks`, `stochastic`, `seed`, `threads` and `learners`. Plain Q-learning and
     the improved options always run. Safety under bad rules is measured here, not proved.
     """
-    for outcome in transferring(rules, **settings):
+    for outcome in transferring(rules, **known(settings, transferring)):
         on_map(outcome)
     return outcome
 

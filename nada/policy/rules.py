@@ -14,6 +14,11 @@ SMALLEST_GAIN, SMALLEST_SHARE = 0.02, 0.1
 TRUSTED_SHARE = 1 / 3
 
 
+def _words(given: object) -> tuple[str, ...]:
+    """One value or several, as a user would write them."""
+    return tuple(map(str, given)) if isinstance(given, list | tuple | range) else (str(given),)
+
+
 @dataclass(frozen=True)
 class Condition:
     """A feature has one of these values or, if not `among`, none. Values are words, so they carry over to new maps."""
@@ -21,6 +26,9 @@ class Condition:
     feature: str
     values: tuple[str, ...]
     among: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", _words(self.values))
 
     def holds(self, task: Task) -> Array:
         return np.isin(task.read(self.feature), self.values) == self.among
@@ -42,6 +50,11 @@ class Rule:
     cases: tuple[Case, ...] = ((),)
     trusted: bool = False
     """Whether our improved options prefer it from the start. Discovery trusts rules that cover a third of a task."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ignore", _words(self.ignore))
+        cases = (case if isinstance(case, list | tuple) else [case] for case in self.cases)
+        object.__setattr__(self, "cases", tuple(map(tuple, cases)))
 
     def region(self, task: Task) -> Array:
         """Whether the rule applies at each state."""

@@ -1,8 +1,11 @@
 """What a user can set in discovery and transfer. Keywords, flags and controls are all checked here."""
 
+from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 from nada.environments.taxi import LANDMARKS, LARGEST_SIDE
+from nada.errors import NadaError
 from nada.parameters import SPECS, Spec
 
 LEVEL, MAPS, SIZE = 0.05, 30, 10
@@ -49,6 +52,7 @@ SETTINGS = {
     ),
     "maps": Spec(int, "Maps", "How many random maps each learner is tried on.", 1, 300, (5, 10, 20, 30)),
     "size": Spec(int, "Size", "How many cells a side of each random map has.", 3, LARGEST_SIDE),
+    "threads": Spec(int, "Threads", "How many maps are learned at once.", 1, 64),
     "discount": Spec(float, "Discount", "How much a reward one step later is worth.", 0, 0.999),
     "tolerance": Spec(float, "Tolerance", "An action this close to the best in value counts as optimal.", 0, 1_000),
 }
@@ -57,3 +61,11 @@ SETTINGS = {
 def checked(**values: Any) -> dict[str, Any]:
     """Each value in its proper type, from a number or from the text of a flag."""
     return {name: SETTINGS[name].parse(name, value) for name, value in values.items()}
+
+
+def known(settings: dict[str, Any], to: Callable[..., Any]) -> dict[str, Any]:
+    """These keywords, refusing any that the function does not take."""
+    names = list(signature(to).parameters)
+    if unknown := sorted(settings.keys() - names):
+        raise NadaError(f"There is no setting {unknown[0]!r}. Choose from {', '.join(names)}.")
+    return settings

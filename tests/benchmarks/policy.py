@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nada.policy import DESTINATION_RULE, Rule, Taxi, bad_rules, discover, transfer
+from nada.policy import DESTINATION_RULE, Rule, Taxi, Transfer, bad_rules, discover, transfer
 from tests.benchmarks import Row
 
 DYNAMICS = {"stochastic": True, "deterministic": False}
@@ -69,15 +69,20 @@ def races(bench):
         "control": {"rules": [Rule((), DESTINATION_RULE.cases, trusted=True)], "learners": ()},
         "8 landmarks": {"rules": [DESTINATION_RULE], "landmarks": 8, "learners": (), "maps": bench.size(10, 1)},
     }
+    outcomes = {case: transfer(**{"maps": maps, "seed": bench.seed} | settings) for case, settings in cases.items()}
+    singles = (transfer(maps=1, learners=(), seed=bench.seed + 1 + i).races[0] for i in range(maps))
+    outcomes["discovered anew for each map"] = Transfer((), {}, tuple(singles))
     scores = {}
-    for case, settings in cases.items():
-        outcome = transfer(**{"maps": maps, "seed": bench.seed} | settings)
+    for case, outcome in outcomes.items():
         scores[case] = outcome.scores
         for learner, score in outcome.scores.items():
             note = f"{score.ratio}; reached {score.reached} of {outcome.maps}; final gap {score.final_gap:.1f}"
+            wins = sum(race.steps(learner) < race.steps("plain") for race in outcome.races)
+            note += f"; beat plain on {wins}" * (learner != "plain")
             yield Row("library", f"{case}: {learner}", score.steps, "steps", note)
     ours = {case: each["improved"] for case, each in scores.items()}
-    for case, floor in (("discovered, stochastic", 1.25), ("discovered, deterministic", 1.4)):
+    floors = {"discovered, stochastic": 1.25, "discovered anew for each map": 1.25, "discovered, deterministic": 1.4}
+    for case, floor in floors.items():
         yield target(f"{case}: speed-up", ours[case].speedup, floor)
         yield target(f"{case}: reached", ours[case].reached, maps - 1)
         yield target(f"{case}: final gap", ours[case].final_gap, high=1.5)
