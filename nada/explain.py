@@ -66,7 +66,9 @@ def support(result: Result, most: int = 3) -> str:
         claim = f"This 1 of the {total} measurables predicts {target} and its own next value"
     proof = "and no smaller set does" if result.minimality == "smallest" else "and none can be removed"
     if result.listing == "all":
-        alternatives += " There are no others of this size." if others else " No other set of this size does."
+        alternatives += " A scan of every set of this size found no others."
+    elif result.listing == "partial":
+        alternatives += " The scan stopped at its limit, so there may be more."
     return f"{claim}, {proof}.{alternatives}"
 
 
@@ -97,10 +99,10 @@ def finding(judgement: Judgement, name: Namer = by_row) -> str:
         shown = describe(judgement.witness, name) if judgement.witness else f"{_joined([best.name])} would help."
         return shown + (f" It helps only together with {_joined(best.partners)}." if best.partners else "")
     if judgement.witness and judgement.ambiguity > 0:
-        return f"Nothing more is needed. {describe(judgement.witness, name)}"
+        return f"No addition is seen to help. {describe(judgement.witness, name)}"
     if judgement.ambiguity > 0:
-        return "Nothing more is needed: no measurable left out explains the ambiguity that remains."
-    return "Samples that look alike now always end alike: no ambiguity is left, and nothing more is needed."
+        return "No addition is seen to help with the ambiguity that remains."
+    return "Samples that look alike now always end alike: these samples show no ambiguity."
 
 
 def describe(witness: Witness, name: Namer = by_row) -> str:
@@ -113,7 +115,7 @@ def describe(witness: Witness, name: Namer = by_row) -> str:
         pair = f"Two visits to {one}"
     alike = f"{pair} look alike under {braces(members)}" if members else f"{pair} then look alike"
     if separator is None:
-        verdict = "No measurable left out explains that."
+        verdict = "No measurable left out accounts for that."
     else:
         values = " against ".join(_contrast(first.values.get(separator), second.values.get(separator)))
         verdict = f"{_joined([separator])} tells them apart ({values})."

@@ -110,5 +110,5 @@ def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
         for name, gain in zip(names, gains, strict=True)
     ]
     notes = words(gains, bars["y"], texts, MUTED, 12, textposition="middle right")
-    nothing = words([0.5], [1], ["Nothing left out would help."] if not names else [""], MUTED, 13)
+    nothing = words([0.5], [1], ["No addition is seen to help."] if not names else [""], MUTED, 13)
     return [f"+{escape(name, 14)}" for name in names], [bars, notes, nothing]

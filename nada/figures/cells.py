@@ -47,7 +47,7 @@ class Cells:
         chosen = np.isin(states, states[tuple(self.place(self.focus.samples).astype(int).T)])
         tiles = {
             "type": "heatmap",
-            "z": np.where(states < 0, np.nan, (states + states // len(TINTS) * 3) % len(TINTS)).T,
+            "z": np.where(states < 0, np.nan, theme.tint_index(states)).T,
             "text": hover.T,
             "colorscale": theme.steps_scale(TINTS),
             "zmin": -0.5,

@@ -18,7 +18,7 @@ Spots: TypeAlias = dict[Members, tuple[float, float]]
 
 WHOLE = 7
 """With more measurables than this, only the visited sets are drawn."""
-MOST_NODES, MOST_ROWS = 400, 12
+MOST_NODES, MOST_SCANNED, MOST_ROWS = 400, 24, 12
 ROOM, NODE, SPECK = 74, 5.0, 0.9
 """The width of a row, of a visited set and of any other, in characters of a label."""
 PATH_COLOURS = (BLUE, theme.PURPLE, theme.GOLD, theme.SKY, theme.ROSE)
@@ -41,7 +41,10 @@ def lattice(
     judged = {item.members: item.judgement for item in path} | {current.members: current}
     main = lineage(path, solved[0] if solved else path[-1].members)
     adopted = [item.members for item in path if item.adopted and item.kind != "trial"]
-    ranked = list(dict.fromkeys([*main, *solved, *adopted, *judged]))[:MOST_NODES]
+    scanned = dict.fromkeys(item.members for item in path if item.kind == "trial")
+    tried = [members for members in judged if members not in scanned]
+    shown = list(scanned)[: None if len(measurables) <= WHOLE else MOST_SCANNED]
+    ranked = list(dict.fromkeys([*main, *solved, *adopted, *tried, *shown]))[:MOST_NODES]
     ranked += [] if current.members in ranked else [current.members]
     spots, sides, heights = _arrange(ranked, judged, path, measurables)
     reached = {item.members for item in path[: step + 1]} | {current.members}
@@ -60,9 +63,9 @@ def lattice(
     top = max(heights.values())
     return theme.figure(
         traces,
-        xaxis={"visible": False, "range": [-0.03, 1.03]},
+        xaxis={"visible": False, "range": [-0.045, 1.045]},
         yaxis=theme.axis(
-            "Measurables in the set", range=[-0.06 * top - 0.1, 1.06 * top + 0.2], showgrid=False, **sizes
+            "Measurables in the set", range=[-0.06 * top - 0.1, 1.04 * top + 0.35], showgrid=False, **sizes
         ),
         uirevision=f"{len(measurables)} {len(heights)}",
     )
@@ -109,7 +112,10 @@ def _arrange(
         row = [(row + rest)[i] for i in np.argsort(order, kind="stable")]
         texts = np.array([len(_label(members)) * (members in labelled) for members in row])
         across, leftwards = _spread(np.array([NODE if m in judged else SPECK for m in row]), texts, bool(visited))
-        spots |= {members: (x, heights[size]) for members, x in zip(row, across.round(4).tolist(), strict=True)}
+        # A crowded row is dealt into a few lanes.
+        lanes = min(1 + len(visited) // 30, 6)
+        up = heights[size] + 0.1 * (np.arange(len(row)) % lanes - (lanes - 1) / 2)
+        spots |= dict(zip(row, zip(across.round(4).tolist(), up.tolist(), strict=True), strict=True))
         sides |= {
             members: "middle left" if left else "middle right"
             for members, left in zip(row, leftwards, strict=True)
@@ -142,7 +148,9 @@ def _hover(members: Members, judgement: Judgement | None) -> str:
 def _backdrop(spots: Spots, measurables: Sequence[str], judged: dict[Members, Judgement]) -> list[Trace]:
     """The sets that the search had no need to visit."""
     whole = len(measurables) <= WHOLE
-    edges = [(spots[m], spots[less]) for m in spots if whole and m for less in combinations(m, len(m) - 1)]
+    edges = [
+        (spots[m], spots[less]) for m in spots if whole and m for less in combinations(m, len(m) - 1) if less in spots
+    ]
     rest = [members for members in spots if members not in judged]
     return [
         strokes(edges, color=GRID, width=0.6) | {"opacity": 0.75},
@@ -171,9 +179,8 @@ def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]
         colour = PATH_COLOURS[item.path % len(PATH_COLOURS)] if item.adopted else MUTED
         (x0, y0), (x1, y1) = spots[item.parent], spots[item.members]
         # A swap stays in its row, so it arches over the sets between.
-        line = [
-            (x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + (y0 == y1) * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()
-        ]
+        arch = len(item.parent) == len(item.members)
+        line = [(x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + arch * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()]
         lines[colour, item.adopted, i <= step].append(line)
         if i == step or (item.adopted and {item.parent, item.members} <= labelled):
             change = [f"+{name}" for name in item.added] + [f"−{name}" for name in item.removed]

@@ -52,9 +52,9 @@ def has_picture(environment: Environment | None) -> bool:
     return _drawing(environment) is not None
 
 
-def namer(data: Transitions | None, environment: Environment | None, witness: Witness | None) -> Namer:
+def namer(data: Transitions, environment: Environment, witness: Witness | None) -> Namer:
     """Calls a witness's samples what the picture calls them."""
-    if data is None or witness is None or not has_picture(environment):
+    if witness is None or not has_picture(environment):
         return by_row
 
     def name(case: Case) -> str:
@@ -165,7 +165,7 @@ def _mountain_car(scene: Scene, _: Environment) -> Figure:
     road = np.linspace(car.LEFT_END, car.RIGHT_END, 61)
     hill = [(car.LEFT_END, -1.3), *np.c_[road, np.sin(3 * road)].tolist(), (car.RIGHT_END, -1.3)]
     group, (x, v) = plane.place(plane.focus.samples[:60])[:, 0], plane.place(plane.focus.pair).T
-    ahead = x + 4 * v
+    ahead = np.clip(x + 4 * v, car.LEFT_END, car.RIGHT_END)
     strip = [
         strokes([hill], color=GRID, width=0) | {"fill": "toself", "fillcolor": GRID},
         strokes([hill[1:-1]], color=MUTED, width=2),

@@ -152,8 +152,8 @@ class Plane:
         if not len(centre) or not groups.epsilon or not groups.theta:
             return []
         styles = (
-            ("ε-box", groups.epsilon, self.place(centre)[0], 1.0, BLUE, "solid"),
-            ("θ-box", groups.theta, self.place(centre, after=True)[0], self.stretch, PURPLE, "dash"),
+            ("ε", groups.epsilon, self.place(centre)[0], 1.0, BLUE, "solid"),
+            ("θ", groups.theta, self.place(centre, after=True)[0], self.stretch, PURPLE, "dash"),
         )
         boxes = []
         for name, widths, point, stretch, colour, dash in styles:
@@ -167,8 +167,8 @@ class Plane:
             )
             if any(halves):
                 box = strokes([rectangle(left, bottom, right, top)], color=colour, width=1.5, dash=dash)
-                corner, side = (right, "bottom right") if dash == "dash" else (left, "top left")
-                label = theme.words([corner], [(bottom + top) / 2], [f"<b>{name}</b>"], colour, textposition=side)
+                x, y, side = (left, top, "top right") if dash == "solid" else (right, bottom, "bottom left")
+                label = theme.words([x], [y], [f"<b>{name}</b>"], colour, 14, textposition=side)
                 boxes += [box, label]
         return boxes
 

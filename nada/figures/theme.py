@@ -109,6 +109,11 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
     return {"data": traces, "layout": base | layout}
 
 
+def tint_index(states: Any) -> Any:
+    """Which of `TINTS` each numbered state gets. Each round starts three further on, so that neighbours differ."""
+    return (states + states // len(TINTS) * 3) % len(TINTS)
+
+
 def steps_scale(colours: tuple[str, ...]) -> list[list[Any]]:
     """A colour scale that gives the value i the i-th colour, on a range from -0.5 to len(colours) - 0.5."""
     return [[(i + end) / len(colours), colour] for i, colour in enumerate(colours) for end in (0, 1)]

@@ -95,6 +95,7 @@ def read(name: str, parse: Callable[[str], T], default: D) -> T | D:
         text, value = None, default
     if text is None:
         write(**{name: value if isinstance(value, str | int | float) else None})
+    _publish(_address())
     return value
 
 
@@ -122,9 +123,13 @@ def bind(name: str, value: Any, also: Callable[[], object] | None = None) -> dic
     key = f"link-{name}"
 
     def changed() -> None:
+        # The rerun that follows publishes this with whatever it adds, so that Back undoes the change in one go.
+        address = _address()
+        address.held = True
         write(**{name: st.session_state[key]})
         if also:
             also()
+        address.held = False
 
     st.session_state[key] = value
     return {"key": key, "on_change": changed}

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from nada import explain
-from nada.ambiguity.judgement import Judgement
+from nada.ambiguity.judgement import Case, Judgement
 from nada.figures import pictures, scene
 from nada.figures.ambiguity import ambiguity
 from nada.figures.lattice import lattice, lineage
@@ -62,7 +62,9 @@ class Replay:
     def story(self, study: Study | None, cursor: Cursor) -> tuple[str, str]:
         """What happened at this step, and what was found there."""
         judgement, step = self.judgement(study, cursor), self.result.path[cursor.step]
-        name = pictures.namer(study.data, study.environment, judgement.witness) if study else explain.by_row
+        name: explain.Namer = self._by_row
+        if study and study.environment:
+            name = pictures.namer(study.data, study.environment, judgement.witness)
         found = explain.finding(judgement, name)
         if cursor.members is not None:
             return f"Your pick, {explain.braces(judgement.members)}.", found
@@ -93,6 +95,13 @@ class Replay:
             return serialise(pictures.picture(scene.Scene(study.data, judgement, groups, *view), study.environment))
 
         return self._keep(("map", judgement.members, judgement.ambiguity, *view), draw)
+
+    def _by_row(self, case: Case) -> str:
+        """Row numbers repeat in a log of several files."""
+        from nada.logs.reading import file_of  # It brings pandas, which the first page must not wait for.
+
+        file = file_of(self.result.source, case.sample)
+        return explain.by_row(case) + (f" of {file}" if file else "")
 
     def _picked(self, study: Study | None, cursor: Cursor) -> Judgement | None:
         return None if cursor.members is None else self.judgement(study, cursor)

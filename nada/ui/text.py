@@ -41,6 +41,11 @@ def show(markup: str) -> None:
     st.html(f"<div>{markup}</div>")
 
 
+def title(heading: str, hint: str) -> None:
+    """A picture's heading over one line on how to read it. Both are our own HTML."""
+    show(f'<p class="nada-title"><b>{heading}</b><span>{hint}</span></p>')
+
+
 def show_error(error: Exception) -> bool:
     """Say what went wrong, with no traceback. Returns True, which tells Streamlit that it has been said."""
     st.error(plain(error) if isinstance(error, NadaError) else _FAULT, icon=":material/error:")

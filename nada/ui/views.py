@@ -9,7 +9,7 @@ It runs the search as a job, and never again while it is given the same Study ob
 import html
 import math
 import re
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -29,9 +29,10 @@ from nada.ui.player import player
 from nada.ui.replay import Cursor, Replay
 
 CURSOR = ("step", "set", "action", "at", "all", "map_x", "map_y")
-HEIGHT = "clamp(17rem, 100vh - var(--nada-around-views), 38rem)"
+HEIGHT = "var(--nada-views)"
 MOST_TOGGLES = 20
 
+_title = text.title
 _REPLAYS: WeakKeyDictionary[Study, dict[bool, Replay]] = WeakKeyDictionary()
 
 
@@ -46,11 +47,11 @@ def show_study(study: Study, key: str = "study", intro: str = "", saved: Replay 
             yield from study.steps(listing)
             replays.setdefault(listing, Replay(study.result(listing)))
 
-    if not jobs.finish(jobs.start(f"search-{key}", (study, listing), search), _progress):
-        if listing:
-            st.button("Back to the first answer", on_click=lambda: links.write(all=None))
+    finished = jobs.finish(jobs.start(f"search-{key}", (study, listing), search), _progress)
+    # A listing that was stopped leaves the first answer standing.
+    if not (replay := replays.get(listing and finished)):
         return None
-    replay = saved or replays[listing]
+    replay = saved or replay
     _show(replay, study, key, intro, can_list=not saved)
     return replay.result
 
@@ -63,17 +64,14 @@ def show_saved(saved: Replay, key: str = "study", intro: str = "") -> None:
 
 def _forget_cursor(key: str, subject: object) -> None:
     """A step or a click means nothing in another study, unless it came with that study in a link."""
-    cursor = {name: links.read(name, str, None) for name in CURSOR}
     shown, left = st.session_state.get(f"{key}-shown", (subject, None))
-    if shown is not subject and cursor == left:
+    if shown is not subject and _written() == left:
         links.write(**dict.fromkeys(CURSOR))
-    st.session_state[f"{key}-shown"] = subject, None
-    _note_cursor(key)
+    st.session_state[f"{key}-shown"] = subject, _written()
 
 
-def _note_cursor(key: str) -> None:
-    cursor = {name: links.read(name, str, None) for name in CURSOR}
-    st.session_state[f"{key}-shown"] = st.session_state[f"{key}-shown"][0], cursor
+def _written() -> dict[str, str | None]:
+    return {name: links.read(name, str, None) for name in CURSOR}
 
 
 def _progress(steps: list[Step]) -> tuple[float, str]:
@@ -160,7 +158,10 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
 
     left, middle, right = st.columns([1.08, 1.05, 0.87], gap="small")
     with left.container(gap="xxsmall"):
-        _title("The search", "Each dot is a set. <i>●</i> is ambiguous, and <u>★</u> is an answer.")
+        text.title(
+            "The search <small>click to inspect a set</small>",
+            "Each dot is a set. <i>●</i> is ambiguous, and <u>★</u> is an answer.",
+        )
         chart(
             replay.lattice(study, cursor),
             key=f"{key}-lattice",
@@ -172,8 +173,8 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
     with middle.container(gap="xxsmall"):
         _map(replay, study, judgement, key)
     with right.container(gap="xxsmall"):
-        count = "" if judgement.count is None else f" The thesis’s A is {judgement.count}."
-        _title("Ambiguity", f"How much look-alikes differ in outcome.{count}")
+        count = "" if judgement.count is None else f" <small>the thesis’s A = {judgement.count}</small>"
+        text.title(f"Ambiguity{count}", "How differently look-alikes end.")
         chart(
             replay.ambiguity(study, cursor),
             key=f"{key}-ambiguity",
@@ -181,7 +182,7 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
             name="Ambiguity per step",
             on_click=follow,
         )
-    _note_cursor(key)
+    st.session_state[f"{key}-shown"] = st.session_state[f"{key}-shown"][0], _written()
 
 
 def _cursor(replay: Replay, study: Study | None) -> Cursor:
@@ -203,11 +204,7 @@ def _point(pair: str) -> tuple[float, float]:
     return x, y
 
 
-def _title(title: str, hint: str) -> None:
-    text.show(f'<p class="nada-title"><b>{title}</b><span>{hint}</span></p>')
-
-
-def _toggles(names: list[str], members: Members, key: str, inspect: Any) -> None:
+def _toggles(names: list[str], members: Members, key: str, inspect: Callable[[list[str]], None]) -> None:
     widget = f"controls-{key}-set"
     st.session_state[widget] = list(members)
     shared: dict[str, Any] = {"key": widget, "on_change": lambda: inspect(st.session_state[widget])}
@@ -220,10 +217,16 @@ def _toggles(names: list[str], members: Members, key: str, inspect: Any) -> None
 
 def _map(replay: Replay, study: Study | None, judgement: Judgement, key: str) -> None:
     if study is None:
-        _title("The witness", "A saved result holds two rows for each step.")
+        text.title("The witness", "A saved result holds two rows for each step.")
         chart(replay.map(None, judgement), key=f"{key}-map", height=HEIGHT, name="Witness")
         return
-    _title("Look-alikes", "What looks alike under this set shares a tint. Click anywhere.")
+    boxes = study.parameters.estimator == "thesis" and judgement.count is None
+    hint = (
+        "Alike means within the ε-box before, the θ-box after."
+        if boxes
+        else "Samples that look alike under this set share a tint."
+    )
+    text.title("Look-alikes <small>click to pick a group</small>", hint)
     canvas, actions = st.container(), replay.actions(study)
     action = _action(actions, judgement, key) if actions else None
     axes = None if has_picture(study.environment) else _axes(replay.result, key)
@@ -241,11 +244,19 @@ def _action(actions: dict[float, str], judgement: Judgement, key: str) -> float:
     labels = dict(enumerate(actions.values()))
     taken = [explain.number(value) for value in judgement.witness.action.values()] if judgement.witness else []
     default = next((i for i, label in labels.items() if label in taken), 0)
-    options = {i: text.plain(label) for i, label in labels.items()}
+    chosen = links.read("action", links.one_of(labels), None)
+    chosen = default if chosen is None else chosen
     with links.controls(f"{key}-action"):
-        hint = "A group is the look-alikes that take the same action."
-        style: dict[str, Any] = {"widget": st.segmented_control, "required": True, "size": "small", "help": hint}
-        return list(actions)[links.choice("action", "Action", options, default, **style)]
+        st.segmented_control(
+            "Action",
+            list(labels),
+            format_func=lambda i: text.plain(labels[i]),
+            required=True,
+            size="small",
+            help="A group is the look-alikes that take the same action.",
+            **links.bind("action", chosen),
+        )
+    return list(actions)[chosen]
 
 
 def _axes(result: Result, key: str) -> tuple[str, str]:

@@ -110,7 +110,7 @@ def test_the_thesis_estimator_draws_its_epsilon_box_to_scale():
     study = study_of("mountain-car", estimator="thesis")
     scene = scene_of(study, ["x", "v"], 0.0, (0, 0))
     traces = valid(picture(scene, study.environment))["data"]
-    for name, widths in (("ε-box", scene.groups.epsilon), ("θ-box", scene.groups.theta)):
+    for name, widths in (("ε", scene.groups.epsilon), ("θ", scene.groups.theta)):
         box = traces[next(i for i, trace in enumerate(traces) if trace.get("text") == [f"<b>{name}</b>"]) - 1]
         assert (np.ptp(box["x"][:5]), np.ptp(box["y"][:5])) == pytest.approx((2 * widths["x"], 2 * widths["v"]))
 
