@@ -5,7 +5,7 @@ from typing import Any
 from nada.ambiguity.judgement import Judgement
 from nada.explain import braces, number
 from nada.figures import theme
-from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, Figure, Trace, axis, dots, escape, words
+from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, Figure, Trace, axis, dots, escape, shorten, words
 from nada.result import Result
 from nada.search.steps import Step
 
@@ -24,7 +24,7 @@ def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> 
     outcomes = list(dict.fromkeys([*fixed, *selected, *path[step].members]))[:MOST_OUTCOMES][::-1]
     first = max(0, min(step - MOST_STEPS // 2, len(path) - MOST_STEPS))
     shown = dict(list(enumerate(path, 1))[first : first + MOST_STEPS])
-    rows = [escape(name, 14) if name in fixed else f"next {escape(name, 12)}" for name in outcomes]
+    rows = [escape(shorten(name, 18)) if name in fixed else f"next {escape(shorten(name, 16))}" for name in outcomes]
     candidates, bars = _candidates(judgement)
     still: dict[str, Any] = {"fixedrange": True, "ticks": "", "showline": False, "showgrid": False}
     ticks: dict[str, Any] = {"tickvals": [i + 0.3 for i in range(len(rows))], "ticktext": rows}
@@ -111,4 +111,4 @@ def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
     ]
     notes = words(gains, bars["y"], texts, MUTED, 12, textposition="middle right")
     nothing = words([0.5], [1], ["No addition is seen to help."] if not names else [""], MUTED, 13)
-    return [f"+{escape(name, 14)}" for name in names], [bars, notes, nothing]
+    return [f"+{escape(shorten(name, 18))}" for name in names], [bars, notes, nothing]

@@ -50,7 +50,7 @@ def lattice(
     reached = {item.members for item in path[: step + 1]} | {current.members}
     traces = [
         *_backdrop(spots, measurables, judged),
-        *_edges(path, step, spots, {*sides, *main[:MOST_ROWS]}),
+        *_edges(path, step, spots, set(sides)),
         *_nodes([members for members in ranked if members in judged], judged, reached, solved, spots, measurables),
         dots(
             *_coordinates([current.members], spots),
@@ -58,9 +58,11 @@ def lattice(
         ),
         _labels(sides, [*solved[:1], current.members], spots),
     ]
-    ticks = list(heights)[:: 1 + len(heights) // MOST_ROWS]
-    sizes = {"tickvals": [heights[size] for size in ticks], "ticktext": ticks, "ticks": "", "showline": False}
     top = max(heights.values())
+    ticks = [min(heights)]
+    for size, height in heights.items():
+        ticks += [size] * (height - heights[ticks[-1]] > top / 22)
+    sizes = {"tickvals": [heights[size] for size in ticks], "ticktext": ticks, "ticks": "", "showline": False}
     return theme.figure(
         traces,
         xaxis={"visible": False, "range": [-0.045, 1.045]},
@@ -88,13 +90,14 @@ def lineage(path: Sequence[Step], members: Members) -> list[Members]:
 def _arrange(
     ranked: list[Members], judged: dict[Members, Judgement], path: Sequence[Step], measurables: Sequence[str]
 ) -> tuple[Spots, dict[Members, str], dict[int, float]]:
-    """Place each set. Rows that the search visits get more height, and sets with a label more width."""
+    """Place each set. Visited rows near the first set's get more height, and sets with a label more width."""
     rows: dict[int, list[Members]] = defaultdict(list)
     for members in ranked:
         rows[len(members)].append(members)
     whole = len(measurables) <= WHOLE
     sizes = list(range(len(measurables) + 1)) if whole else sorted(rows)
-    gaps = [1.0 if size in rows else 0.3 for size in sizes[1:]]
+    roomy = set(sorted(rows, key=lambda size: abs(size - len(ranked[0])))[: None if len(rows) <= MOST_ROWS else 6])
+    gaps = [1.0 if size in roomy else min(0.3, 5 / len(sizes)) for size in sizes[1:]]
     heights = dict(zip(sizes, np.cumsum([0.0, *gaps]).tolist(), strict=True))
     parents = {item.members: item.parent for item in reversed(path)}
     column = {name: j for j, name in enumerate(measurables)}
@@ -103,7 +106,7 @@ def _arrange(
     for size in sizes:
         visited = rows.get(size, [])
         rest = [members for members in combinations(measurables, size) if members not in visited] if whole else []
-        room = ROOM - NODE * len(visited) - SPECK * len(rest) if len(rows) <= MOST_ROWS else 0
+        room = ROOM - NODE * len(visited) - SPECK * len(rest) if size in roomy else 0
         fits = np.cumsum([len(_label(members)) for members in visited]) <= max(room, 0)
         labelled = {members for members, fit in zip(visited, fits, strict=True) if fit}
         # A set stands over the one that it came from, so that few edges cross.
@@ -136,13 +139,16 @@ def _spread(nodes: Array, texts: Array, fill: bool) -> tuple[Array, Array]:
 
 
 def _label(members: Members) -> str:
-    text = braces(members)
-    return text if len(text) <= 30 else f"{len(members)} measurables" if len(members) > 1 else f"{text[:28]}…}}"
+    if len(text := braces(members)) <= 30:
+        return text
+    if len(members) > 3:
+        return f"{len(members)} measurables"
+    return braces(theme.shorten(name, 26 // len(members)) for name in members)
 
 
 def _hover(members: Members, judgement: Judgement | None) -> str:
     said = f"Ambiguity {number(judgement.ambiguity)}" if judgement else "Not visited"
-    return f"<b>{escape(braces(members), 70)}</b><br>{said}. Click to inspect."
+    return f"<b>{escape(braces(members), 70)}</b><br>{said}"
 
 
 def _backdrop(spots: Spots, measurables: Sequence[str], judged: dict[Members, Judgement]) -> list[Trace]:
@@ -183,8 +189,10 @@ def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]
         line = [(x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + arch * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()]
         lines[colour, item.adopted, i <= step].append(line)
         if i == step or (item.adopted and {item.parent, item.members} <= labelled):
-            change = [f"+{name}" for name in item.added] + [f"−{name}" for name in item.removed]
-            marks[colour].append((*line[5], f"<b>{escape(' '.join(change), 16)}</b>"))
+            change = " ".join([f"+{name}" for name in item.added] + [f"−{name}" for name in item.removed])
+            # Long labels take turns along their edges, so that neighbours do not collide.
+            point = line[5 if len(change) <= 8 else 4 + 3 * (i % 2)]
+            marks[colour].append((*point, f"<b>{escape(theme.shorten(change, 20))}</b>"))
     traces = [
         strokes(found, color=colour, width=2.5 if adopted else 1, dash="solid" if adopted else "dot")
         | {"opacity": 1 if past else 0.3}
@@ -205,7 +213,7 @@ def _nodes(
     measurables: Sequence[str],
 ) -> list[Trace]:
     crowd = np.bincount([len(members) for members in sets])
-    sizes = [16 if crowd[len(members)] <= 12 else 9 for members in sets]
+    sizes = [16 if crowd[len(members)] <= 12 and np.count_nonzero(crowd) <= MOST_ROWS else 9 for members in sets]
     stars = [members for members in solved if members in spots]
     marker = {
         "size": sizes,

@@ -9,7 +9,7 @@ import numpy as np
 
 from nada.ambiguity.judgement import Groups, Judgement
 from nada.explain import change, number
-from nada.figures.theme import INK, MUTED, PAPER, escape
+from nada.figures.theme import INK, MUTED, PAPER, escape, shorten
 from nada.transitions import TERMINATED, Array, Members, Transitions
 
 Point: TypeAlias = tuple[float, float]
@@ -155,9 +155,9 @@ def ending(data: Transitions, sample: int, outcome: str) -> str:
         return "ends" if values[sample] else "goes on"
     before = data.now[sample, data.names.index(outcome)] if outcome in data.names else np.nan
     if isinstance(value, float) and np.isfinite(before):
-        return f"moves {escape(outcome, 14)} by {change(float(before), value)}"
+        return f"moves {escape(shorten(outcome, 14))} by {change(float(before), value)}"
     shown = escape(number(value), 14)
-    return f"pays {shown}" if outcome.lower() == "reward" else f"{escape(outcome, 14)} → {shown}"
+    return f"pays {shown}" if outcome.lower() == "reward" else f"{escape(shorten(outcome, 14))} → {shown}"
 
 
 def callouts(points: Array, texts: list[str], low: Array, high: Array) -> list[dict[str, Any]]:

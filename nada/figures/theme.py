@@ -77,6 +77,11 @@ def escape(text: object, most: int = 40) -> str:
     return html.escape(line, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
+def shorten(name: str, most: int) -> str:
+    """A name without its middle, since columns often share a start. It still needs `escape`."""
+    return name if len(name) <= most else f"{name[: most // 4]}…{name[most // 4 + 1 - most :]}"
+
+
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """A named axis. The title is Plotly's HTML, so `escape` whatever a user wrote."""
     return {

@@ -98,6 +98,8 @@ class Replay:
 
     def _by_row(self, case: Case) -> str:
         """Row numbers repeat in a log of several files."""
+        if not self.result.source.details.get("files"):
+            return explain.by_row(case)
         from nada.logs.reading import file_of  # It brings pandas, which the first page must not wait for.
 
         file = file_of(self.result.source, case.sample)

@@ -1,5 +1,7 @@
 """Opening a saved result. It stays with the visitor who opened it."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 import nada
@@ -34,19 +36,20 @@ def open_button() -> None:
 def close_button(saved: Replay) -> None:
     result = saved.result
     settings = ", ".join(f"{name} {value}" for name, value in result.parameters.items())
-    st.markdown(f"**Saved result** of {text.code(result.source.name)}: {text.plain(settings)}")
-    st.button("Close", icon=":material/close:", on_click=lambda: st.session_state.pop("saved"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**Saved result** of {text.code(result.source.name)} with {text.plain(settings)}")
+        st.button("Close", icon=":material/close:", on_click=lambda: st.session_state.pop("saved", None))
 
 
 def show(saved: Replay) -> None:
     """A built-in environment is simulated again for its map. Anything else is replayed from the JSON alone."""
     result, source = saved.result, saved.result.source
     environment = ENVIRONMENTS.get(source.name) if source.kind == "environment" else None
+    study, intro = None, environment.summary if environment else ""
     if environment and list(environment.measurables) == result.measurables:
-        try:
+        with suppress(NadaError):  # Too large to simulate here.
             study = shared_study(source.name, Parameters.of(**result.parameters))
-        except NadaError:
-            return show_saved(saved, intro=environment.summary)
-        show_study(study, intro=environment.summary, saved=saved)
-        return None
-    return show_saved(saved)
+    if study:
+        show_study(study, intro=intro, saved=saved)
+    else:
+        show_saved(saved, intro=intro)

@@ -160,7 +160,7 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
     with left.container(gap="xxsmall"):
         text.title(
             "The search <small>click to inspect a set</small>",
-            "Each dot is a set. <i>●</i> is ambiguous, and <u>★</u> is an answer.",
+            "Each dot is a set: <i>●</i> ambiguous, <u>★</u> an answer, grey not visited.",
         )
         chart(
             replay.lattice(study, cursor),
