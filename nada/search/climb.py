@@ -1,6 +1,6 @@
 """The default search: up the lattice along the best paths, then down and sideways to the plainest smallest set."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from itertools import combinations
 from math import comb
 from typing import TypeAlias, TypeVar
@@ -17,6 +17,8 @@ Walk: TypeAlias = Generator[Step, None, T]
 
 PATHS = 2
 SWAPS, ALTERNATIVES, MERGERS = 3, 2, 2
+CALM, CALMER = 0.1, 0.7
+"""Sums of ambiguity are compared with CALM added, and differ if their ratio is below CALMER."""
 LARGEST = 30
 """No neighbourhood is small in more dimensions than this."""
 
@@ -42,20 +44,16 @@ class Climb:
         yield from self._alternatives(best)
         return Ending(self.solutions(best), smallest=smallest is not None)
 
-    def visit(
-        self, kind: Kind, parent: Members | None, members: Members, path: int | None = None, adopt: bool = True
-    ) -> Walk[Judgement]:
+    def visit(self, kind: Kind, parent: Members | None, members: Members, path: int | None = None) -> Walk[Judgement]:
         """Judge a set and report the step. Off the way up, only a stable set is adopted."""
         if members not in self.judged:
-            beside = parent if kind == "swap" else None
-            judge = self.estimator.judge
-            self.judged[members] = self.estimator.judge_beside(members, beside) if beside else judge(members)
+            self.judged[members] = self.estimator.judge(members)
         judgement = self.judged[members]
         path = self._paths.get(parent or (), 0) if path is None else path
         self._paths.setdefault(members, path)
         if (parent, members) not in self._drawn:
             self._drawn.add((parent, members))
-            yield Step(kind, parent, judgement, path, adopt and (kind in ("start", "extension") or judgement.stable))
+            yield Step(kind, parent, judgement, path, kind in ("start", "extension") or judgement.stable)
         return judgement
 
     def solutions(self, best: Members) -> tuple[Members, ...]:
@@ -124,16 +122,16 @@ class Climb:
         return regrown if self.judged[regrown].stable and len(regrown) < len(best) else None
 
     def _swap(self, best: Members) -> Walk[Members | None]:
-        """Trade a member for one that fixes it everywhere, and either comes earlier or tells more apart."""
+        """Trade a member for an earlier one that fixes it everywhere, or for one that is far easier to predict."""
         order = self.data.names.index
         for name in self._removable(best):
             earlier = [other for other in self._stand_ins(best, name) if order(other) < order(name)]
             finer = [other for other in self._stand_ins(best, name) if self.estimator.looseness(best, other) > FIXED]
             for other in dict.fromkeys(sorted(earlier, key=order)[:SWAPS] + finer[:1]):
                 members = self.data.members([*_without(best, name), other])
-                if self.estimator.looseness(members, name) > FIXED:
-                    continue
-                if (yield from self.visit("swap", best, members)).stable:
+                unrest = (self.estimator.unrest(members) + CALM) / (self.estimator.unrest(best) + CALM)
+                equal = other in earlier and self.estimator.looseness(members, name) <= FIXED and unrest < 1 / CALMER
+                if (equal or unrest < CALMER) and (yield from self.visit("swap", best, members)).stable:
                     return members
         return None
 
@@ -161,8 +159,9 @@ class Climb:
             if other in self.judged[best].determined
         )
         for _, members, name in options[:ALTERNATIVES]:
-            if self.estimator.looseness(members, name) <= FIXED:
-                yield from self.visit("swap", best, members, adopt=False)
+            if members not in self.judged and self.estimator.looseness(members, name) <= FIXED:
+                self.judged[members] = self.estimator.judge_beside(members, best)
+                yield Step("swap", best, self.judged[members], self._paths[best], adopted=False)
 
     def need(self, members: Members, name: str) -> Extension | None:
         """What a member does for the others, if its removal was judged and it was seen to help."""

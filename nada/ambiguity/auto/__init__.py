@@ -29,6 +29,9 @@ class Auto(Estimator, Protocol):
     def looseness(self, members: Members, name: str) -> float:
         """The share of the samples at which a set does not fix a left-out measurable."""
 
+    def unrest(self, members: Members) -> float:
+        """A quick sum of a set's ambiguities, comparable between sets of one size."""
+
     def history(self, members: Members) -> str | None:
         """An outcome that the step before explains where the set does not, if there is one."""
 

@@ -16,6 +16,10 @@ ROUNDING = 1e-7
 MOSTLY = 0.8
 TESTS = 12
 """Tests for each pair of outcome and column: three curves, two responses, two ways to sum."""
+SIGNED = np.arange(TESTS) // 2 % 2 == 1
+"""Which tests sum the groups' correlations with their signs. The others sum their squares."""
+PLAINEST = np.arange(TESTS) == 2
+"""The signed test of the column itself against the outcome itself."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,6 +82,9 @@ class Counts:
     def looseness(self, members: Members, name: str) -> float:
         return self._spread(*self._group(members), [name])[name]
 
+    def unrest(self, members: Members) -> float:
+        return sum(outcome.tally.ambiguity for outcome in self._outcomes(members, *self._group(members)))
+
     def history(self, members: Members) -> str | None:
         data = self.data
         later = np.flatnonzero(data.previous >= 0)[:HISTORY_ROWS]

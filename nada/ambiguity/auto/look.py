@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nada.ambiguity.auto.association import MOSTLY, TESTS, Leftover, Residuals
+from nada.ambiguity.auto.association import MOSTLY, SIGNED, TESTS, Leftover, Residuals
 from nada.ambiguity.auto.cells import Cells
 from nada.ambiguity.auto.pool import Pool
 from nada.ambiguity.auto.scaling import table
@@ -14,8 +14,9 @@ from nada.transitions import Array, Members
 
 LEAST_RESOLVED = 0.001
 """No measurable counts for resolving less ambiguity than this, however sure the evidence."""
-LEAST_LOCAL_SHARE = 0.1
-"""The share that one must resolve if the set fixes it nearly everywhere, since misfit can mimic that much."""
+LOCAL_MISFIT, SHARED_MISFIT = 0.1, np.where(SIGNED, 0.02, 0.06)[:, None, None]
+"""Where the set explains a measurable, the regression's misfit of it can mimic a gain. These are the shares to beat
+if the set fixes it in nearly every group and, for each test, if the set explains nearly all its variance."""
 PLACEBOS = 16
 COARSER, LASTING = 8, 0.7
 
@@ -46,8 +47,15 @@ class Look:
     def passed(self) -> Array:
         """Which tests are both significant and large enough to matter."""
         resolved, evidence = self.tests
-        local = LEAST_LOCAL_SHARE * (1 - self.looseness) ** 2 * (self.residuals.ambiguity[:, None] + 0.02)
-        return (evidence >= self.threshold) & (resolved >= LEAST_RESOLVED + local)
+        misfit = LOCAL_MISFIT * (1 - self.looseness) ** 2 + SHARED_MISFIT * self.ties
+        least = LEAST_RESOLVED + misfit * (self.residuals.ambiguity[:, None] + 0.02)
+        return (evidence >= self.threshold) & (resolved >= least)
+
+    @cached_property
+    def ties(self) -> Array:
+        """The share of each left-out measurable's variance that the set explains."""
+        left = self.leftover.squares.sum(axis=0) / max(self.residuals.freedom, 1)
+        return np.clip(1 - left / (self.pool.variances[self.pool.data.indices(self.others)] + 1e-12), 0, 1)
 
     def share(self, resolved: Array) -> Array:
         """Ambiguity resolved, as a share of each response's."""
@@ -66,8 +74,7 @@ class Look:
         values = self.cells.gather(copies)
         chance = self.residuals.explain(values, Leftover.of(self.cells, values))[1]
         # The signed sums come as absolute values about 0; the squared sums have a mean of their own.
-        signed = (np.arange(TESTS) // 2 % 2 == 1)[:, None]
-        centre = np.where(signed, 0, np.maximum(chance.mean(axis=2), 0))
+        centre = np.where(SIGNED[:, None], 0, np.maximum(chance.mean(axis=2), 0))
         deviation = np.sqrt(((chance - centre[..., None]) ** 2).mean(axis=2))
         return (passed & (evidence - centre >= least * np.maximum(deviation, 1))).any(axis=0)
 
@@ -81,16 +88,21 @@ class Look:
 
     def products(self, response: int) -> list[tuple[Members, Array]]:
         """Left-out measurables that may help a response together, each group with its product as a pool column."""
-        pool, free = self.pool, [self.others[k] for k in np.flatnonzero(self.looseness >= MOSTLY)]
-        if not free:
+        cells, free = self.cells, np.flatnonzero(self.looseness >= MOSTLY)
+        if not len(free):
             return []
         bits, owners = self._bits
-        residual = self.residuals.values[:, :, response][self.cells.filled]
         found = []
-        for chosen in proposals(bits[:, self.cells.rows[self.cells.filled]], owners, len(free), residual):
-            factors = bits[list(chosen)].astype(np.float32)
-            product = np.prod(2 * (factors - factors.mean(axis=1, keepdims=True)), axis=0)
-            found.append((pool.data.members(free[owners[i]] for i in chosen if owners[i] < len(free)), product))
+        for chosen in proposals(
+            bits[:, cells.filled], owners, len(free), self.residuals.values[cells.filled, response]
+        ):
+            factors = (2 * bits[list(chosen)] - np.float32(1)) * cells.filled
+            left_out = owners[list(chosen)] < len(free)
+            # Only what the set does not tell of a left-out bit may count, or the product could mimic the set's own.
+            factors[left_out] = cells.residuals(factors[left_out].transpose(1, 2, 0))[0].transpose(2, 0, 1)
+            product = np.zeros(len(self.pool), np.float32)
+            product[cells.rows[cells.filled]] = factors.prod(axis=0)[cells.filled]
+            found.append((tuple(self.others[k] for k in np.sort(free[owners[list(chosen)][left_out]])), product))
         return found
 
     def witness(self, response: int, separator: str | None) -> tuple[int, int] | None:
@@ -125,13 +137,17 @@ class Look:
 
     @cached_property
     def _bits(self) -> tuple[Array, Array]:
-        """Two bits of each free measurable, member and action (high or low; outer or inner), and their columns."""
-        pool, free = self.pool, [self.others[k] for k in np.flatnonzero(self.looseness >= MOSTLY)]
-        columns = [*(pool.columns[j] for j in pool.data.indices([*free, *self.members])), *pool.controls]
-        values = np.nan_to_num(np.array([column.values for column in columns]))
-        sizes = abs(values - values.mean(axis=1, keepdims=True))
-        bits = np.vstack([part > part.mean(axis=1, keepdims=True) for part in (values, sizes)])
-        return bits, np.tile(np.arange(len(columns)), 2)
+        """Two bits (high or low; outer or inner) of each free measurable, member and action, and their columns."""
+        pool, cells, free = self.pool, self.cells, np.flatnonzero(self.looseness >= MOSTLY)
+        own = [*(pool.columns[j] for j in pool.data.indices(self.members)), *pool.controls]
+        raw = np.nan_to_num(self.values.take(free, axis=2))
+        tied = self.ties[free] > 0.1
+        raw[:, :, tied] = self.leftover.values[:, :, free[tied]]
+        values = np.concatenate([raw.transpose(2, 0, 1), *(column.values[None, cells.rows] for column in own)])
+        values -= values[:, cells.filled].mean(axis=1)[:, None, None]
+        sizes = abs(values)
+        bits = np.concatenate([values > 0, sizes > sizes[:, cells.filled].mean(axis=1)[:, None, None]])
+        return bits, np.tile(np.arange(len(values)), 2)
 
 
 def _gaps(values: Array) -> Array:

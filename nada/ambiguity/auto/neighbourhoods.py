@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from nada.ambiguity.auto.association import TESTS, Leftover
+from nada.ambiguity.auto.association import PLAINEST, Leftover
 from nada.ambiguity.auto.findings import Findings
-from nada.ambiguity.auto.look import LEAST_RESOLVED, Look
+from nada.ambiguity.auto.look import LEAST_RESOLVED, LOCAL_MISFIT, Look
 from nada.ambiguity.auto.pool import Pool
 from nada.ambiguity.auto.scaling import scale, table
 from nada.ambiguity.auto.significance import threshold
@@ -15,7 +15,7 @@ from nada.transitions import Array, Members, Transitions
 GLANCE_ROWS = 2_500
 """Most sets are refuted on this many rows. Only one that survives is judged on the whole pool."""
 DECISIVE_RESOLVED, DECISIVE_SHARE, DECISIVE_EVIDENCE, DECISIVE_LOOSENESS = 0.02, 0.08, 1.5, 0.6
-SUSPECTS = 5
+SUSPECTS, KEPT_GLANCES = 5, 3
 FIXED = 0.02
 """A set fixes a measurable that is free in no more than this share of the samples."""
 NOISY = 0.03
@@ -33,7 +33,7 @@ class Neighbourhoods:
         self._size, self._rho = parameters.neighbour_count, parameters.rho
         self._pool = Pool(data, parameters.group_count * self._size, parameters.seed)
         self._glance_rows = GLANCE_ROWS if len(self._pool) > 2 * GLANCE_ROWS else len(self._pool)
-        self._looseness: dict[Members, dict[str, float]] = {}
+        self._glances: dict[Members, list[Look]] = {}
 
     def judge(self, members: Members) -> Judgement:
         return self._judge(members, self._glance(members))
@@ -48,9 +48,11 @@ class Neighbourhoods:
         return False
 
     def looseness(self, members: Members, name: str) -> float:
-        if members not in self._looseness:
-            self._glance(members)
-        return self._looseness[members][name]
+        look = self._glance(members)[0]
+        return float(look.looseness[look.others.index(name)])
+
+    def unrest(self, members: Members) -> float:
+        return sum(_ambiguity(self._glance(members)).values())
 
     def history(self, members: Members) -> str | None:
         data, pool = self.data, self._pool
@@ -98,8 +100,9 @@ class Neighbourhoods:
         ]
 
     def _glance(self, members: Members) -> list[Look]:
-        looks = self._looks(members, self._glance_rows)
-        self._looseness[members] = dict(zip(looks[0].others, looks[0].looseness.tolist(), strict=True))
+        """The quick look. The last few are kept, since the search asks several things of each set."""
+        looks = self._glances.pop(members, None) or self._looks(members, self._glance_rows)
+        self._glances = dict([*self._glances.items(), (members, looks)][-KEPT_GLANCES:])
         return looks
 
     def _judge(self, members: Members, looks: list[Look]) -> Judgement:
@@ -150,13 +153,15 @@ class Neighbourhoods:
 
     def _combine(self, look: Look, found: Findings) -> None:
         """Count two or three measurables whose product helps."""
-        least = threshold(TESTS * len(look.outcomes) * (len(self.data.names) + 1) ** 3)
+        least = threshold(len(look.outcomes) * (len(self.data.names) + 1) ** 3)
         for response in np.flatnonzero(look.residuals.ambiguity >= NOISY):
             if not (products := look.products(response)):
                 continue
             values = look.cells.gather(table([product for _, product in products], len(self._pool)))
             resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
-            passed = (evidence >= least) & (resolved >= 10 * LEAST_RESOLVED)
+            ties = np.array([max(look.ties[look.others.index(name)] for name in names) for names, _ in products])
+            large = resolved >= 5 * LEAST_RESOLVED + LOCAL_MISFIT * ties
+            passed = PLAINEST[:, None, None] & (evidence >= least) & large
             promise = (resolved * passed).max(axis=0)
             k = int(promise[response].argmax())
             names, product = products[k]

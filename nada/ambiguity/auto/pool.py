@@ -25,6 +25,7 @@ class Pool:
         self.columns = self.scaled(data.now, [column.labels is not None for column in data.measurables])
         self.table = table([column.values for column in self.columns], len(self))
         self.gappy = np.array([np.isnan(column.values).any() for column in self.columns], bool)
+        self.variances = np.array([_deviation(column.values[:5_000]) ** 2 for column in self.columns])
         self.controls = self.scaled(data.actions, [column.labels is not None for column in data.action_columns])
         self._levels: dict[int, Array] = {}
         self._actions, self._steering = self._stratify(np.zeros(len(self), np.int64), self.controls, len(self))

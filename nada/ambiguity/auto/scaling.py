@@ -34,8 +34,8 @@ def scale(values: Array, category: bool = False) -> Scaled:
     centre = head[len(head) // 2]
     deviations = np.sort(abs(head - centre))
     unit = deviations[int(0.9 * (len(head) - 1))]
-    if unit <= 1e-9 * deviations[-1] and unit <= 1e-9 * np.median(deviations[deviations > 0]) or not unit:
-        unit = np.median(deviations[deviations > 0])
+    if unit <= 1e-9 * deviations[-1 - len(head) // 200]:  # Nearly all are equal: the rare others set the scale.
+        unit = np.median(deviations[deviations > unit])
     scaled = (values - centre) / unit
     far = np.flatnonzero(abs(scaled) > STRAIGHT)
     scaled[far] = np.sign(scaled[far]) * (STRAIGHT + np.log1p(np.minimum(abs(scaled[far]) - STRAIGHT, 1e3)))
