@@ -15,8 +15,8 @@ from nada.ambiguity.thesis.sampled import SampledEstimator
 from nada.ambiguity.thesis.simulator import Simulator
 from nada.ambiguity.thesis.trajectories import Trajectories
 from nada.environments import Environment, FiniteEnvironment
-from nada.errors import NadaError
 from nada.parameters import Parameters
+from nada.presets import check_variant
 from nada.search.climb import Climb
 from nada.search.steps import Search
 from nada.search.variants import search
@@ -47,19 +47,16 @@ def _auto(data: Transitions, parameters: Parameters, environment: Environment | 
 
 
 def _thesis(data: Transitions, parameters: Parameters, environment: Environment | None) -> Engine:
-    sampling, seed = parameters.sampling, parameters.seed
+    check_variant(environment, parameters)
     estimator: ThesisEstimator
     if environment is None:
-        if sampling != "trajectories":
-            raise NadaError(f"sampling {sampling!r} needs a simulator, and a log has none. Choose trajectories.")
-        estimator = SampledEstimator(data, parameters, Collector(Trajectories(data, parameters.n_max, seed), seed))
-    elif sampling != "exact":
-        n_max = parameters.n_max if sampling == "trajectories" else None
-        estimator = SampledEstimator(data, parameters, _collector(environment, data, n_max, seed))
-    elif isinstance(environment, FiniteEnvironment):
+        log = Trajectories(data, parameters.n_max, parameters.seed)
+        estimator = SampledEstimator(data, parameters, Collector(log, parameters.seed))
+    elif parameters.sampling == "exact" and isinstance(environment, FiniteEnvironment):
         estimator = ExactEstimator(environment.exhaustive(), _chances(environment), parameters)
     else:
-        raise NadaError("sampling 'exact' needs an environment with finitely many states. Choose simulator.")
+        n_max = parameters.n_max if parameters.sampling == "trajectories" else None
+        estimator = SampledEstimator(data, parameters, _collector(environment, data, n_max, parameters.seed))
     return Engine(estimator, search(estimator, parameters))
 
 

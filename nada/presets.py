@@ -4,10 +4,11 @@ from typing import Any
 
 from nada.environments import Environment, FiniteEnvironment, name_of
 from nada.environments import environment as named
+from nada.errors import NadaError
 from nada.parameters import Parameters
 
-_LOG = {"sampling": "trajectories", "rho": 1.0, "kappa": 1.0, "group_count": 200, "neighbour_count": 20}
 _SIMULATOR = {"rho": 3.0, "kappa": 1.0, "group_count": 100, "neighbour_count": 20, "max_failure_count": 10}
+_LOG = _SIMULATOR | {"sampling": "trajectories", "rho": 1.0}
 _TUNED: dict[str, dict[str, Any]] = {
     "labyrinth-100": {"sampling": "exact"},
     "labyrinth-universal": {"sampling": "exact"},
@@ -15,12 +16,21 @@ _TUNED: dict[str, dict[str, Any]] = {
     "pinball": {"kappa": 1.5},
     "taxi": {"max_failure_count": 30},
 }
-"""Where an environment needs other values of the thesis's estimator than those for any simulator."""
+"""Where the thesis's estimator needs other values than those for any simulator."""
+_AWAITED: dict[str, dict[str, Any]] = {
+    "continuous-labyrinth": {"samples": 200_000, "rho": 0.5, "kappa": 0.5, "group_count": 200},
+    "cartpole-simple": {"samples": 100_000},
+    "cartpole-complex": {"samples": 200_000, "rho": 0.5, "kappa": 0.3},
+    "mountain-car": {"samples": 100_000},
+    "mountain-car-stochastic": {"samples": 100_000},
+    "pinball": {"samples": 200_000, "rho": 0.3, "kappa": 0.3},
+}
+"""Where it needs other values than those for any log, to find look-alikes in random trajectories."""
 
 
 def _chapter_7(groups: int, neighbours: int, n_max: int, **stated: Any) -> dict[str, Any]:
     sizes = {"group_count": groups, "neighbour_count": neighbours, "n_max": n_max}
-    return {"algorithm": "9", "sampling": "trajectories"} | sizes | stated
+    return {"algorithm": "9", "sampling": "trajectories", "samples": 200_000} | sizes | stated
 
 
 _TABLE_5_1 = {"algorithm": "1", "sampling": "exact", "ambiguity": "count"}
@@ -50,10 +60,35 @@ def parameters_for(environment: Environment | None, **chosen: Any) -> Parameters
     """The chosen values over the preset for this environment, or for a log if it is None."""
     preset: dict[str, Any] = {"samples": environment.samples} if environment else {}
     if chosen.get("estimator") == "thesis":
-        preset |= _SIMULATOR | _TUNED.get(name_of(environment), {}) if environment else _LOG
-        if chosen.get("algorithm") == "1-printed" and isinstance(environment, FiniteEnvironment):
-            preset["sampling"] = "exact"  # As in §5.3, where it was printed.
-    return Parameters.of(**(preset | chosen))
+        preset |= _thesis(environment, chosen)
+    parameters = Parameters.of(**(preset | chosen))
+    if parameters.estimator == "thesis":
+        check_variant(environment, parameters)
+    return parameters
+
+
+def _thesis(environment: Environment | None, chosen: dict[str, Any]) -> dict[str, Any]:
+    if environment is None:
+        return _LOG
+    if chosen.get("sampling") == "trajectories":
+        return _LOG | _AWAITED.get(name_of(environment), {})
+    # §5.3 runs the printed algorithm on exact values, and there it stalls.
+    exact = chosen.get("algorithm") == "1-printed" and isinstance(environment, FiniteEnvironment)
+    return _SIMULATOR | _TUNED.get(name_of(environment), {}) | ({"sampling": "exact"} if exact else {})
+
+
+def check_variant(environment: Environment | None, parameters: Parameters) -> None:
+    """Refuse a variant of the thesis's estimator that this source of samples cannot serve."""
+    if environment is None:
+        if parameters.sampling != "trajectories":
+            raise NadaError(
+                f"sampling {parameters.sampling!r} needs a simulator, and a log has none. Choose trajectories."
+            )
+    elif not isinstance(environment, FiniteEnvironment):
+        if parameters.sampling == "exact":
+            raise NadaError("sampling 'exact' needs an environment with finitely many states. Choose simulator.")
+        if parameters.ambiguity == "count":
+            raise NadaError("ambiguity 'count' needs an environment with finitely many states. Choose box or distance.")
 
 
 def published(environment: str) -> dict[str, Any]:

@@ -27,7 +27,9 @@ TINY = 1e-300
 class Tally:
     """Sums over pairs of groups, of shape (candidates, outcomes)."""
 
+    count: Array
     conflict: Array
+    """The number of conflicts compared, and their sum, which differs only if they are distances."""
     resolved: Array
     squares: Array
     unfilled: Array
@@ -80,7 +82,9 @@ class Pairs:
     def of(cls, coarse: Samples, before: Array, after: Array, work: int) -> "Pairs":
         """From the conflict at each place. Where `after` is NaN both places are left out, to keep the sizes equal."""
         fall, paired = np.nan_to_num(before - after), ~np.isnan(after)
-        sums = (part.sum(axis=(1, 2)) for part in (before * paired, fall, fall**2, before * ~paired))
+        sums = (
+            part.sum(axis=(1, 2)) for part in (before * paired > 0, before * paired, fall, fall**2, before * ~paired)
+        )
         return cls(coarse, Tally(*sums), fall.sum(axis=2), work)
 
 

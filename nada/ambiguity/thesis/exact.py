@@ -43,10 +43,13 @@ class ExactEstimator:
         return self._examined(members).judgement
 
     def groups(self, members: Members) -> Groups:
-        """The most ambiguous groups, up to a size that can be drawn."""
+        """The witness's group and then the most ambiguous ones, up to a size that can be drawn."""
         labels = self._labels(members)
         values = self._lambda(labels, members)
-        samples = np.lexsort((labels, -values[labels]))[:SHOWN]
+        case = self.judge(members).witness
+        pair = [case.first.sample, case.second.sample] if case else []
+        later = ~np.isin(np.arange(len(labels)), pair), ~np.isin(labels, labels[pair])
+        samples = np.lexsort((later[0], labels, -values[labels], later[1]))[:SHOWN]
         shown, labels = np.unique(labels[samples], return_inverse=True)
         zeros = dict.fromkeys(self.data.names, 0.0)
         return Groups(samples, labels, values[shown] / (values.max() or 1), zeros, zeros | {self.data.target.name: 0.0})

@@ -6,7 +6,8 @@ import numpy as np
 
 from nada.ambiguity.judgement import Extension, Groups, Judgement
 from nada.ambiguity.thesis.collection import Collector
-from nada.ambiguity.thesis.comparison import EVIDENCE, Pairs, Tally, conflicting, in_one_phase, in_two_phases
+from nada.ambiguity.thesis.comparison import Pairs, Tally, conflicting, in_one_phase, in_two_phases
+from nada.ambiguity.thesis.doubts import doubt
 from nada.ambiguity.thesis.exhibits import Exhibits
 from nada.ambiguity.thesis.finding import Finding
 from nada.ambiguity.thesis.lens import Lens
@@ -20,7 +21,6 @@ MOST_PAIRED, MOST_PAIRED_PLACES = 60, 600
 MOST_WORK = 250_000
 """The attempts at one set end once they have taken this many samples."""
 REMEMBERED = 8
-NEARLY_ALL = 0.9
 
 
 class SampledEstimator:
@@ -53,9 +53,9 @@ class SampledEstimator:
 
     def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
         lens = self._lens(members)
-        tally = Tally(*np.zeros((4, len(lens.candidates), len(lens.names))))
+        tally = Tally(*np.zeros((5, len(lens.candidates), len(lens.names))))
         conflicts, compared = np.zeros((2, len(lens.names)))
-        worst, support, work = -1.0, 0, 0
+        worst, support, places, work = -1.0, 0, 0, 0
         centres: set[int] = set()
         pairs: Pairs | None = None
         extensions: tuple[Extension, ...] = ()
@@ -65,33 +65,34 @@ class SampledEstimator:
             conflicts += (lens.conflict(outcomes) > 0).sum(axis=(0, 1))
             known = np.isfinite(outcomes[:, 1:] - outcomes[:, :1])
             compared += known.sum(axis=(0, 1))
-            support += int(known.any(axis=2).sum())
+            support, places = support + int(known.any(axis=2).sum()), places + known[..., 0].size
             if memory and not attempt:
                 recalled = Samples.joined(memory), lens.columns, self._limits.epsilon, groups.index.shape[1]
                 groups = Samples.joined([self._collector.around(*recalled, "recalled", attempt), groups])
             work += self._work(groups)
-            if (values := lens.ambiguity(lens.outcomes(groups))).max() > worst:
-                worst, shown = float(values.max()), (groups, values)
+            if (highest := float(lens.ambiguity(lens.outcomes(groups)).max())) > worst:
+                worst, ambiguous = highest, groups
             if found := self._pair(lens, groups, attempt, centres):
                 pairs, tally, work = found, tally + found.tally, work + found.work
                 extensions = tally.extensions(lens, groups, tested=not self._one_phase)
             if extensions or work > MOST_WORK:
                 break
         best = extensions[0].name if extensions else None
+        witness, shown = self._exhibits.show(lens, ambiguous, pairs, best)
         judgement = Judgement(
             members=members,
             ambiguity=worst,
             outcomes=dict(zip(lens.names, (conflicts / np.maximum(compared, 1)).tolist(), strict=True)),
             gains={name: gain for name, gain in zip(lens.candidates, tally.gains.tolist(), strict=True) if gain > 0},
             extensions=extensions,
-            witness=self._exhibits.witness(lens, pairs, best) if pairs else None,
+            witness=witness,
             support=support,
             count=int(worst) if lens.function != "distance" and self._limits.discrete.all() else None,
             determined=lens.determined(groups),
         )
-        self._records[members] = judgement, self._exhibits.groups(lens, *shown)
+        self._records[members] = judgement, shown
         if not (pairs and best):
-            return Finding(judgement, work, doubt=_doubt(lens, judgement, tally))
+            return Finding(judgement, work, doubt=doubt(lens, judgement, tally, None if self._one_phase else places))
         helped = np.argsort(-pairs.resolved[lens.candidates.index(best)].sum(axis=1), kind="stable")
         return Finding(judgement, work, memory=pairs.coarse[helped[:REMEMBERED], 0])
 
@@ -130,27 +131,3 @@ class SampledEstimator:
         # New members: the old group was picked for being ambiguous, so any other would look better beside it.
         coarse = self._collector.around(centres[chosen], lens.columns, self._limits.epsilon, places, "coarse", attempt)
         return in_two_phases(lens, coarse, self._collector, attempt)
-
-
-def _doubt(lens: Lens, judgement: Judgement, tally: Tally) -> str:
-    """Why finding no extension says nothing here, if it does not."""
-    more = "Lower ρ, or raise N_max, GroupCount or the number of samples."
-    if judgement.support < EVIDENCE**2:
-        return f"Only {judgement.support} look-alikes were found, too few to show any ambiguity. {more}"
-    limits = lens.limits
-    for name, channel in zip(lens.names, lens.channels, strict=True):
-        if 0 < (spread := limits.spread[channel]) <= (theta := limits.theta[channel]):
-            return (
-                f"The threshold θ of {name} ({theta:.3g}) exceeds every difference in it ({spread:.3g}), "
-                "so it can never look ambiguous. Lower κ or raise ρ."
-            )
-        if judgement.outcomes[name] > NEARLY_ALL and lens.candidates and not limits.discrete[channel]:
-            return (
-                f"The threshold θ of {name} ({theta:.3g}) is so small that nearly all look-alikes end differently, "
-                "whichever measurable is added. Raise κ or lower ρ."
-            )
-    if (tally.unfilled > 10 * tally.conflict + EVIDENCE).any():
-        return f"Ambiguity remains, but the finer groups did not fill, so some extensions went untried. {more}"
-    if ((tally.evidence >= EVIDENCE - 1.5) & (tally.shares >= 0.5)).any():
-        return "An extension seemed to help, but on too few samples to tell. Raise GroupCount or MaxFailureCount."
-    return ""
