@@ -90,7 +90,7 @@ def _parse(formula: str) -> ast.expr:
     except SyntaxError as error:
         at = error.offset - 1 if error.offset else len(formula)
         advice = "Close every bracket, and write products with *, as in 10*y"
-        raise NadaError(f"Cannot read the formula at the mark: {_marked(formula, at)}. {advice}.") from None
+        raise NadaError(f"Cannot read the formula at the arrow: {_marked(formula, at)}. {advice}.") from None
     called = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     for node in ast.walk(tree):
         if isinstance(node, ast.expr | ast.keyword) and (problem := _problem(node, node in called)):
@@ -99,7 +99,7 @@ def _parse(formula: str) -> ast.expr:
 
 
 def _marked(formula: str, at: int) -> str:
-    return f"{formula[:at]}▸{formula[at:]}"
+    return f"{formula[:at]}→{formula[at:]}"
 
 
 def _problem(node: ast.AST, called: bool) -> str | None:
@@ -108,7 +108,7 @@ def _problem(node: ast.AST, called: bool) -> str | None:
         case ast.Name(id=name) if called and name in FUNCTIONS:
             return None
         case _ if called:
-            return f"Write products with *. The functions are {', '.join(FUNCTIONS)}"
+            return f"The functions are {', '.join(FUNCTIONS)}. A product needs a *"
         case ast.Name(id=name) if name in FUNCTIONS:
             return f"Give it brackets, as in {name}(x)"
         case ast.Name(id=name):

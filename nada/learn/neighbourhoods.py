@@ -58,7 +58,7 @@ class Neighbourhood:
     def __str__(self) -> str:
         if not self.inside.any():
             return "no look-alike yet, so no evidence"
-        return f"{self.apart.sum():,} of {many(self.inside.sum(), 'look-alike')} end differently"
+        return f"{self.apart.sum():,} of {self.inside.sum():,} end differently"
 
 
 def neighbourhood(members: Members, centre: tuple[float, float], epsilon: float, theta: float, n: int) -> Neighbourhood:

@@ -64,5 +64,5 @@ def check(chosen: Members) -> Feedback:
     return Feedback(
         True,
         f"Always taking the most useful row needs {len(greedy)}: {series(greedy)}. No known method is both fast and "
-        "always smallest, so NADA follows a few good paths. Now see *Cost of searching*.",
+        "always smallest, so NADA follows a few good paths. Now see “Cost of searching”.",
     )

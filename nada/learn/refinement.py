@@ -59,7 +59,7 @@ def check(state: int) -> Feedback:
         return Feedback(
             True,
             f"No round ever parts {first} and {second}: they are **bisimilar**. An agent loses nothing by "
-            "confusing them. NADA looks for the fewest measurables whose blocks have no fork, which is A = 0.",
+            "confusing them. Measurables have A = 0 just when their blocks are a bisimulation.",
         )
     actions = ", ".join(RING.environment.actions[turn.action] for turn in win)
     one, other = map(signed, win[-1].rewards)

@@ -5,6 +5,7 @@ import re
 import zlib
 from functools import partial
 from itertools import count
+from math import dist
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -74,12 +75,12 @@ class Sandbox(BaseModel):
             goal=(min(self.goal[0], width - 1), min(self.goal[1], height - 1)),
         )
 
-    def clicked(self, x: float, y: float) -> "Sandbox":
-        """A click in a cell moves the goal there. A click half-way between two cells adds or removes a wall."""
-        cell = (int(x), int(y))
-        if cell == (x, y):
-            return self.changed(goal=cell)
-        side = "east_walls" if x % 1 else "north_walls"
+    def wall_toggled(self, x: float, y: float) -> "Sandbox":
+        """Add or remove the wall between the two cells whose common edge is nearest to this point."""
+        east = (_nearest(x - 0.5, self.width - 1), _nearest(y, self.height))
+        north = (_nearest(x, self.width), _nearest(y - 0.5, self.height - 1))
+        upright = dist((x - 0.5, y), east) <= dist((x, y - 0.5), north)
+        side, cell = ("east_walls", east) if upright else ("north_walls", north)
         return self.changed(**{side: sorted({*getattr(self, side)} ^ {cell})})
 
     def with_formula(self, line: str) -> "Sandbox":
@@ -135,6 +136,10 @@ class Sandbox(BaseModel):
         except (ValueError, zlib.error):
             raise NadaError("This link's sandbox is damaged or cut short. Copy the whole link again.") from None
         return cls.from_json(text)
+
+
+def _nearest(value: float, count: int) -> int:
+    return min(max(round(value), 0), count - 1)
 
 
 def _inside(cells: tuple[Cell, ...], width: int, height: int) -> list[Cell]:

@@ -7,6 +7,7 @@ from nada.environments import environment
 from nada.errors import NadaError
 from nada.experiments.truth import brute_force
 from nada.learn.sandbox import Sandbox, starter
+from nada.study import Study
 
 VERSION_1 = """{"format": "nada-sandbox", "version": 1, "width": 3, "height": 2, "east_walls": [[0, 1]],
 "north_walls": [[2, 0]], "goal": [2, 1], "slip": 0.2, "formulas": {"o": "10*y + x"}}"""
@@ -21,7 +22,7 @@ def random_sandbox(seed):
     sandbox = starter().resized(*rng.integers(2, 21, 2).tolist()).changed(slip=rng.integers(11) / 20)
     for _ in range(40):
         x, y = rng.integers((sandbox.width - 1, sandbox.height - 1)).tolist()
-        sandbox = sandbox.clicked(*[(x + 0.5, y), (x, y + 0.5), (x, y)][rng.integers(3)])
+        sandbox = sandbox.wall_toggled(x + rng.random(), y + rng.random()).changed(goal=(x, y))
     return sandbox.with_formula(f"a = {seed}*y + x").with_formula("x == y").without("d")
 
 
@@ -39,6 +40,12 @@ def test_a_sandbox_comes_back_whole(seed):
         assert back.labyrinth().measurables == ("x", "y", "s", "m", "a", "f1")
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_nada_solves_a_sandbox_as_brute_force_does(seed):
+    maze = random_sandbox(seed).labyrinth()
+    assert tuple(Study.of_environment(maze).result().selected) in brute_force(maze)
+
+
 def test_version_1_still_opens():
     maze = Sandbox.from_json(VERSION_1).labyrinth()
     assert (maze.east_walls, maze.north_walls, maze.goal, maze.slip) == ({(0, 1)}, {(2, 0)}, (2, 1), 0.2)
@@ -46,11 +53,10 @@ def test_version_1_still_opens():
     assert Sandbox.from_link(VERSION_1_LINK) == Sandbox.from_json(VERSION_1)
 
 
-def test_clicks_toggle_walls_and_move_the_goal():
-    sandbox = starter().clicked(4.5, 2).clicked(6, 0.5).clicked(2.5, 1).clicked(0, 9)
+def test_a_click_toggles_the_nearest_inner_wall():
+    sandbox = starter().wall_toggled(4.6, 2.2).wall_toggled(5.8, 0.4).wall_toggled(2.5, 1).wall_toggled(9.4, 9.3)
     assert set(sandbox.east_walls) ^ set(starter().east_walls) == {(4, 2), (2, 1)}
-    assert set(sandbox.north_walls) ^ set(starter().north_walls) == {(6, 0)}
-    assert sandbox.goal == (0, 9)
+    assert set(sandbox.north_walls) ^ set(starter().north_walls) == {(6, 0), (9, 8)}
 
 
 def test_shrinking_keeps_what_fits():

@@ -25,6 +25,7 @@ from nada.figures.theme import (
 from nada.learn.climb import SETS, ambiguity
 from nada.transitions import Array, Members
 
+_THIN = "\N{HAIR SPACE}"
 _LEVELS = [list(level) for _, level in groupby(SETS, len)]
 _PLACES = {
     members: np.array([at - (len(level) - 1) / 2, len(members)])
@@ -53,7 +54,7 @@ def lattice(path: tuple[Members, ...], rival: tuple[Members, ...]) -> Figure:
             },
         },
         mode="markers+text",
-        text=[f"<b>{' '.join(m) or '{ }'}</b><br>{f'A = {known[m]}' if m in known else '?'}" for m in SETS],
+        text=[f"<b>{_THIN.join(m) or '{ }'}</b><br>{f'A = {known[m]}' if m in known else '?'}" for m in SETS],
         textfont={"size": 13, "color": [INK if members in known else MUTED for members in SETS]},
         customdata=list(range(len(SETS))),
         hoverinfo="none",

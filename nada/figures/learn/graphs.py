@@ -28,20 +28,21 @@ def _diagram(traces: list[Trace], notes: list[dict[str, Any]]) -> Figure:
     return figure(traces, annotations=notes, **square)
 
 
-def _nodes(places: Array, colours: list[str], labels: list[str], size: int = 52, font: int = 16) -> Trace:
+def _nodes(places: Array, colours: list[str], labels: list[str], size: int = 56, font: int = 16) -> Trace:
     marker = {"size": size, "color": colours, "line": {"color": MUTED, "width": 1}}
     label = {"mode": "markers+text", "text": labels, "textfont": {"size": font, "color": INK}}
-    return dots(*places.T.tolist(), marker, customdata=list(range(len(places))), hoverinfo="none", **label)
+    return dots(*places.T.tolist(), marker, **label)
 
 
 def _ring(blocks: Array | None, over: list[Trace]) -> Figure:
-    """The rooms. A clicked room's `data` is its state."""
+    """The rooms. A clicked room's `data` is its number."""
     places = _circle(len(RING.model.states))
     steps = [arc(place, places[after]) for place, after in zip(places, RING.model.successors[:, STEP, 0], strict=True)]
     labels = [f"{room:g}" for room in RING.model.states[:, 0]]
     if blocks is not None:
         labels = [f"{room}<br><b>{letter(block)}</b>" for room, block in zip(labels, blocks, strict=True)]
     rooms = _nodes(places, [PANEL] * len(places) if blocks is None else tints(blocks), labels)
+    rooms |= {"customdata": RING.model.states[:, 0], "hoverinfo": "none"}
     gold = places[RING.model.rewards[:, DIG, 0] > 0]
     notes = [note(x, y * 1.3, "<b>★ gold</b>", GOLD) for x, y in gold.tolist()]
     notes.append(note(0, 0, "<b>STEP</b> follows the arrow.<br><b>DIG</b> stays, and pays<br>+1 on gold.", MUTED, 14))
@@ -73,7 +74,7 @@ def _links(found: Arrows, actions: Iterable[int], forked: bool) -> list[tuple[in
     return sorted(link for link in reached if link[1] != OVER)
 
 
-def _blocks(places: Array, size: int = 52, font: int = 16) -> Trace:
+def _blocks(places: Array, size: int = 56, font: int = 16) -> Trace:
     names = [f"<b>{letter(block)}</b>" for block in range(len(places))]
     return _nodes(places, tints(np.arange(len(places))), names, size, font)
 

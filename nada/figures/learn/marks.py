@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nada.figures.theme import BLUE, INK, PAPER, PURPLE, TINTS, Trace, arrows, axis, dots, strokes
+from nada.figures.theme import BLUE, INK, PAPER, PURPLE, TINTS, Trace, arrows, axis, dots, strokes, tint_index
 from nada.transitions import Array
 
 TOKENS = ((BLUE, "circle"), (PURPLE, "square"))
@@ -16,11 +16,6 @@ def token(which: int, place: Array) -> Trace:
     colour, symbol = TOKENS[which]
     marker = {"size": 24 - 3 * which, "color": colour, "symbol": symbol, "line": {"color": PAPER, "width": 1.5}}
     return dots([float(place[0])], [float(place[1])], marker)
-
-
-def tint_index(blocks: Array) -> Array:
-    """Each lap of the palette starts further on, or a grid as tall as the palette would be striped."""
-    return (blocks + 3 * (blocks // len(TINTS))) % len(TINTS)
 
 
 def tints(blocks: Array) -> list[str]:

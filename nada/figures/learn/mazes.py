@@ -9,7 +9,7 @@ from nada.environments.continuous_labyrinth import SIZE
 from nada.environments.labyrinth import DIRECTIONS, Labyrinth
 from nada.explain import braces, number
 from nada.figures.cells import borders
-from nada.figures.learn.marks import TOKENS, bare, note, tint_index, token
+from nada.figures.learn.marks import TOKENS, bare, note, token
 from nada.figures.pictures import continuous_plan, labyrinth_plan
 from nada.figures.plane import rectangle
 from nada.figures.theme import (
@@ -17,7 +17,6 @@ from nada.figures.theme import (
     FAINT,
     GREEN,
     INK,
-    MUTED,
     ORANGE,
     PANEL,
     PAPER,
@@ -31,6 +30,7 @@ from nada.figures.theme import (
     figure,
     steps_scale,
     strokes,
+    tint_index,
 )
 from nada.learn import look_alikes
 from nada.learn.neighbourhoods import Neighbourhood, samples
@@ -40,6 +40,8 @@ from nada.transitions import Array, Members
 
 MOST_BYSTANDERS = 600
 """How many samples outside the groups are drawn. More would only slow the browser."""
+LABEL_ROOM = 700
+"""A map's width, in characters times points."""
 _SET_STYLES = ((PURPLE, "dash"), (BLUE, "solid"))
 
 
@@ -66,9 +68,14 @@ def floor(maze: Labyrinth, blocks: Array | None = None, labels: Sequence[str] = 
     return [tiles, strokes(borders(_table(maze, blocks + 1, 0).astype(int)), color=PAPER, width=2)]
 
 
+def _inert(plan: list[Trace]) -> list[Trace]:
+    """The goal's star would otherwise catch the clicks that are meant for the cells and edges around it."""
+    return [trace | {"hoverinfo": "skip"} for trace in plan]
+
+
 def maze_figure(maze: Labyrinth, under: list[Trace], over: Sequence[Trace] = (), **layout: Any) -> Figure:
     plan, axes = labyrinth_plan(maze)
-    return figure([*under, *plan, *over], dragmode=False, **axes, **layout)
+    return figure([*under, *_inert(plan), *over], dragmode=False, **axes, **layout)
 
 
 def abstract_states(members: Members, picked: tuple[int, ...], action: int) -> Figure:
@@ -126,17 +133,16 @@ def groups_on_map(groups: Sequence[Neighbourhood], centre: tuple[float, float], 
     strip, square = groups
     points, (x, y) = samples()[0][: len(strip.inside)].round(2), centre
     apart = np.where(square.inside, square.apart, strip.apart)
-    spots = np.arange(0.5, SIZE, 0.5).tolist()
-    pad = {"type": "heatmap", "x": spots, "y": spots, "z": [[0] * len(spots)] * len(spots), "hoverinfo": "none"}
+    spots = np.arange(0.5, SIZE, 0.5)
     frames = rectangle(x - epsilon, 0, x + epsilon, SIZE), rectangle(x - epsilon, y - epsilon, x + epsilon, y + epsilon)
     size = 7 if strip.inside.sum() < 150 else 5
     plan, axes = continuous_plan()
     traces = [
-        pad | {"colorscale": steps_scale((PAPER,)), "showscale": False},
+        _click_pad(spots, spots),
         dots(*points[~strip.inside][:MOST_BYSTANDERS].T.tolist(), {"size": 4, "color": FAINT}),
         dots(*points[strip.inside & ~apart].T.tolist(), {"size": size, "color": GREEN}, name="ends like ◆"),
         dots(*points[apart].T.tolist(), {"size": size + 1, "color": ORANGE, "symbol": "x"}, name="ends differently"),
-        *plan,
+        *_inert(plan),
         *(
             strokes([frame], color=colour, dash=dash, width=2.5)
             for frame, (colour, dash) in zip(frames, _SET_STYLES, strict=True)
@@ -165,20 +171,18 @@ def estimates(groups: Sequence[Neighbourhood]) -> Figure:
     )
 
 
-def editor(maze: Labyrinth, shown: str | None, walls: bool) -> Figure:
-    """The sandbox, with one measurable's values. With `walls`, a click reports the nearest place for a wall."""
-    side = max(maze.width, maze.height)
-    if shown:
-        values = maze.formulas[shown](*maze.states().T)
-        labels = [number(value, 2) if abs(value) < 1e4 else f"{value:.0e}" for value in values.tolist()]
-        under = floor(maze, np.unique(values, return_inverse=True)[1], labels, min(14, 150 // side))
-    else:
-        under = floor(maze)
-    if not walls:
-        return maze_figure(maze, under)
-    places = [(x + 0.5, y) for x, y in np.ndindex(maze.width - 1, maze.height)]
-    places += [(x, y + 0.5) for x, y in np.ndindex(maze.width, maze.height - 1)]
-    handles = dots(*np.transpose(places).tolist(), {"size": 4, "color": MUTED, "opacity": 0.6}, hoverinfo="none")
-    return maze_figure(
-        maze, [under[0] | {"hoverinfo": "skip", "hovertemplate": ""}, *under[1:], handles], hoverdistance=60
-    )
+def editor(maze: Labyrinth, shown: str) -> Figure:
+    """The sandbox, with one measurable's values if they fit. A click reports its place to a sixth of a cell."""
+    values, side = maze.formulas[shown](*maze.states().T), max(maze.width, maze.height)
+    labels = [number(value, 2) for value in values.tolist()]
+    size = min(14, LABEL_ROOM // (side * max(2, *map(len, labels))))
+    tiles, _ = floor(maze, np.unique(values, return_inverse=True)[1], labels if size >= 9 else (), size)
+    _, grid = floor(maze)
+    across, up = ((np.arange(6 * cells) + 0.5) / 6 - 0.5 for cells in (maze.width, maze.height))
+    return maze_figure(maze, [tiles | {"hoverinfo": "skip", "hovertemplate": ""}, grid, _click_pad(across, up)])
+
+
+def _click_pad(across: Array, up: Array) -> Trace:
+    """An unseen layer, since a click is only reported where there is something to hit."""
+    places = {"x": across.round(3), "y": up.round(3), "z": np.zeros((len(up), len(across)), int)}
+    return {"type": "heatmap", "opacity": 0, "showscale": False, "hoverinfo": "none"} | places

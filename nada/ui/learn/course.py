@@ -67,6 +67,7 @@ def show_lesson(stop: str, texts: Path) -> None:
             notes.markdown(formulas)
             with right:
                 lesson.play(Frame(stop, question, notes))
+            notes.caption("The thesis is Papis, *State Abstraction in Reinforcement Learning* (2015).")
             if at and links.presenting():
                 st.button("Back", on_click=_go, args=(STOPS[at - 1],), type="tertiary", icon=":material/arrow_back:")
             style = "primary" if stop in solved() else "tertiary"

@@ -25,8 +25,15 @@ LONGEST_PLAY = 40
 """How many moves a link remembers."""
 
 
-def _state(system: System, click: Click) -> int:
-    return click.data if system is RING else system.model.states.tolist().index([click.x, click.y])
+def _on_state(system: System, act: Callable[[int], object]) -> Callable[[Click], None]:
+    """A handler for clicks on a system's picture, which ignores any that is not on a state."""
+
+    def clicked(click: Click) -> None:
+        listed = system.model.states.tolist()
+        if (place := [click.data] if system is RING else [click.x, click.y]) in listed:
+            act(listed.index(place))
+
+    return clicked
 
 
 def _a_state(system: System) -> Callable[[str], int]:
@@ -48,9 +55,7 @@ def look_alike(frame: Frame) -> None:
         actions = {action: action for action in MAZE.actions}
         action = MAZE.actions.index(switch("action", "Action", actions, "RIGHT", help="The move to try in each cell."))
 
-    def clicked(click: Click) -> None:
-        links.write(cells=joined(look_alikes.pick(members, picked, _state(LABYRINTH, click))))
-
+    clicked = _on_state(LABYRINTH, lambda state: links.write(cells=joined(look_alikes.pick(members, picked, state))))
     left, right = st.columns([3, 2])
     with left:
         picture = mazes.abstract_states(members, picked, action)
@@ -106,22 +111,21 @@ def game(frame: Frame) -> None:
         system = _system("labyrinth", "states", "moves", "said")
         st.caption("Click two states to start from them instead.", width="content")
     actions, start = system.environment.actions, (1, 5) if system is RING else (55, 64)
-    picked = read_list("states", _a_state(system), start)[:2] or start
+    picked = tuple(dict.fromkeys(read_list("states", _a_state(system), start)))[:2] or start
     moves = read_list("moves", links.one_of(actions), ())[:LONGEST_PLAY]
     said = links.read("said", links.one_of(("claim", "reveal")), None)
     pair = (picked[0], picked[-1])
-    turns = system.game.play(pair, map(actions.index, moves))
+    turns = system.game.play(pair, map(actions.index, moves)) if len(picked) == 2 else []
     over = len(picked) < 2 or len(turns) == LONGEST_PLAY or any(turn.left == 0 for turn in turns)
 
-    def clicked(click: Click) -> None:
-        state = _state(system, click)
+    def pick(state: int) -> None:
         states = (picked[0], state) if len(picked) == 1 and state != picked[0] else (state,)
         links.write(states=joined(states), moves=None, said=None)
 
     left, right = st.columns([3, 2])
     with left:
         picture = graphs.board(system, [picked, *(turn.after for turn in turns)])
-        chart(picture, key="board", height=height(), name="game", on_click=clicked)
+        chart(picture, key="board", height=height(), name="game", on_click=_on_state(system, pick))
     with right:
         st.markdown("Play an action from both ● and ■:")
         with st.container(horizontal=True, gap="xsmall"):
@@ -174,7 +178,7 @@ def climbing(frame: Frame) -> None:
         st.button("Start again", on_click=lambda: links.write(path=None, rival=None))
         shown = links.toggle("rival", "Show NADA's path and every A", help="The sets through which a real run went.")
     picture = lattice(path, rival if shown or (verdict and verdict.right) else ())
-    chart(picture, key="board", height=f"calc({height()} + 1.2rem)", name="lattice", on_click=clicked)
+    chart(picture, key="wide", height=f"calc({height()} + 1.2rem)", name="lattice", on_click=clicked)
     readout(climb.describe(path))
     if verdict:
         frame.tell(verdict)

@@ -14,12 +14,10 @@ from nada.ui import links
 
 T = TypeVar("T")
 
-HEIGHT = "max(22rem, 100vh - 16.2rem)"
-"""Of a picture: the window, less the bars above it and the line below."""
-
 
 def height() -> str:
-    return "max(18rem, 100vh - 7.4rem)" if links.presenting() else HEIGHT
+    """Of a picture: the window, less the bars above it and the line below. On a phone, about as tall as wide."""
+    return f"clamp(20rem, 100vh - {7.4 if links.presenting() else 16.2}rem, min(100vw, 50rem))"
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def real_numbers(frame: Frame) -> None:
     with right:
         chart(mazes.estimates(groups), key="side", height=height(), name="estimates")
     found = " ".join(f"**{braces(group.members)}**: {group}." for group in groups)
-    readout(f"{many(count, 'sample')}. {found}")
+    readout(f"ε = {epsilon:g}, θ = {theta:g}, {many(count, 'sample')}. {found}")
     frame.ask("Set ε, θ and the samples so that {x} shows ambiguity and {x, y} shows none.")
     if frame.checked("Check my settings", joined((epsilon, theta, count, *centre))):
         frame.tell(neighbourhoods.check(*groups))
@@ -58,7 +58,7 @@ def chance(frame: Frame) -> None:
         facts = {member: words[0] for member, words in noise.FACTS.items()}
         hint = "Whether it is wet, holds coffee, is in the rain, has the umbrella and is in the office."
         members = set_pills("The robot sees", facts, noise.CHOICES[0], hint, lambda: links.write(answer=None))
-    chart(charts.outcome_odds(noise.telling_group(members)), key="board", height=height(), name="odds")
+    chart(charts.outcome_odds(noise.telling_group(members)), key="wide", height=height(), name="odds")
     readout(noise.describe(members))
     frame.ask("Which set leaves only noise?")
     options = {joined(choice): f"{noise.name(choice)}, A = {noise.ambiguity(choice)}" for choice in noise.CHOICES}
@@ -79,7 +79,7 @@ def hardness(frame: Frame) -> None:
             hint = "How many measurables there are to choose from."
             count = links.slider("n", "Measurables in all", (5, 10, 15, 20, 30, 40), 20, help=hint, width=300)
     if view == "puzzle":
-        chart(charts.cover(puzzle.PUZZLE, chosen), key="board", height=height(), name="set cover", on_click=clicked)
+        chart(charts.cover(puzzle.PUZZLE, chosen), key="wide", height=height(), name="set cover", on_click=clicked)
         readout(puzzle.describe(chosen))
     else:
         chart(charts.search_costs(puzzle.search_costs(count)), key="costs", height=height(), name="costs")

@@ -1,6 +1,8 @@
 """The sandbox: build a labyrinth, then run NADA on it."""
 
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -10,9 +12,11 @@ from nada.learn.formulas import FUNCTIONS
 from nada.learn.sandbox import MOST_SLIP, SIDES, Sandbox, starter
 from nada.study import Study
 from nada.ui import links, text
-from nada.ui.chart import chart
+from nada.ui.chart import Click, chart
 from nada.ui.learn.frame import height, readout, switch, toolbar
 from nada.ui.views import CURSOR, show_study
+
+MOST_UNDOS = 50
 
 
 def running() -> bool:
@@ -23,8 +27,7 @@ def running() -> bool:
 def show_sandbox() -> None:
     # The session's copy brings a sandbox back after a visit to another page, which empties the address.
     kept = st.session_state.get("sandbox") or starter()
-    sandbox = st.session_state["sandbox"] = links.read("maze", Sandbox.from_link, kept)
-    links.write(maze=sandbox.to_link())
+    _keep(sandbox := links.read("maze", Sandbox.from_link, kept))
     if running():
         _run(sandbox)
     else:
@@ -32,19 +35,29 @@ def show_sandbox() -> None:
             _build(sandbox)
 
 
-def _edit(change: Callable[[Sandbox], Sandbox]) -> Callable[..., bool]:
-    """A callback that makes a change. If that is refused, the sandbox stays as it was and the page says why."""
+def _edit(change: Callable[[Sandbox], Sandbox]) -> bool:
+    """Make a change. If it is refused, the sandbox stays as it was and the page says why."""
+    before = st.session_state["sandbox"]
+    try:
+        changed = change(before)
+    except NadaError as error:
+        st.session_state["refusal"] = error
+        return False
+    _history().append(before)
+    _keep(changed)
+    return True
 
-    def callback() -> bool:
-        try:
-            st.session_state["sandbox"] = changed = change(st.session_state["sandbox"])
-        except NadaError as error:
-            st.session_state["refusal"] = error
-            return False
-        links.write(maze=changed.to_link())
-        return True
 
-    return callback
+def _keep(sandbox: Sandbox) -> None:
+    st.session_state["sandbox"] = sandbox
+    links.write(maze=sandbox.to_link())
+    if links.read("show", str, None) not in ("x", "y", *sandbox.formulas):
+        links.write(show=None)
+
+
+def _history() -> deque[Sandbox]:
+    earlier: deque[Sandbox] = st.session_state.setdefault("sandbox-history", deque(maxlen=MOST_UNDOS))
+    return earlier
 
 
 def _build(sandbox: Sandbox) -> None:
@@ -62,27 +75,27 @@ def _build(sandbox: Sandbox) -> None:
             tools = {"walls": "Walls", "goal": "Goal"}
             tool = switch("tool", "A click sets", tools, "walls", help="What a click on the map changes.")
             _shape(sandbox)
-        picture = editor(sandbox.labyrinth(), shown, tool == "walls")
-        chart(
-            picture,
-            key="board",
-            height=height(),
-            name="sandbox",
-            on_click=lambda at: _edit(lambda old: old.clicked(at.x, at.y))(),
-        )
+
+        def clicked(at: Click) -> None:
+            goal = (round(at.x), round(at.y))
+            _edit(lambda old: old.wall_toggled(at.x, at.y) if tool == "walls" else old.changed(goal=goal))
+
+        chart(editor(sandbox.labyrinth(), shown), key="board", height=height(), name="sandbox", on_click=clicked)
         advice = "Click between two cells to add or remove a wall." if tool == "walls" else "Click a cell for the goal."
-        readout(f"{advice} The cells show **{shown}**.")
+        readout(f"{advice} Cells are tinted by **{shown}**.")
 
 
 def _shape(sandbox: Sandbox) -> None:
     state = st.session_state
+
+    def reshape() -> None:
+        _edit(lambda old: old.resized(state["width"], state["height"]).changed(slip=round(state["slip"], 2)))
+
     state["width"], state["height"], state["slip"] = sandbox.width, sandbox.height, sandbox.slip
-    resize = _edit(lambda old: old.resized(state["width"], state["height"]))
     for side, hint in (("width", "How many columns the grid has."), ("height", "How many rows the grid has.")):
-        st.slider(side.capitalize(), SIDES[0], SIDES[-1], key=side, on_change=resize, help=hint)
+        st.slider(side.capitalize(), SIDES[0], SIDES[-1], key=side, on_change=reshape, help=hint)
     hint = "The chance that a move goes to one side or the other instead."
-    slip = _edit(lambda old: old.changed(slip=round(state["slip"], 2)))
-    st.slider("Slippery floor", 0.0, MOST_SLIP, step=0.05, format="percent", key="slip", on_change=slip, help=hint)
+    st.slider("Slippery floor", 0.0, MOST_SLIP, step=0.05, format="percent", key="slip", on_change=reshape, help=hint)
 
 
 def _measurables(sandbox: Sandbox) -> str:
@@ -90,20 +103,14 @@ def _measurables(sandbox: Sandbox) -> str:
 
     def add() -> None:
         before = st.session_state["sandbox"].formulas
-        if (line := st.session_state["formula"]) and _edit(lambda old: old.with_formula(line))():
+        if (line := st.session_state["formula"]) and _edit(lambda old: old.with_formula(line)):
             after = st.session_state["sandbox"].formulas
             links.write(show=next((name for name in after if after[name] != before.get(name)), None))
             st.session_state["formula"] = ""
 
-    def remove() -> None:
-        _edit(lambda old: old.without(shown))()
-        links.write(show=None)
-
-    labels = {"x": "x", "y": "y"} | {
-        name: text.plain(f"{name} = {formula}") for name, formula in sandbox.formulas.items()
-    }
+    labels = {"x": "x", "y": "y"} | {name: text.plain(f"{name} = {line}") for name, line in sandbox.formulas.items()}
     hint = "What NADA may choose from. Select one to see its values on the map."
-    shown = links.choice("show", "Measurables", labels, "x", widget=st.pills, required=True, help=hint)
+    shown = links.choice("show", "Measurables", labels, "x", widget=st.pills, required=True, help=hint, wrap=True)
     with links.controls("formula", horizontal=True, vertical_alignment="bottom"):
         hint = f"A formula in x and y, with + − * / // % **, comparisons and {', '.join(FUNCTIONS)}."
         st.text_input(
@@ -113,14 +120,19 @@ def _measurables(sandbox: Sandbox) -> str:
             on_change=add,
             help=text.plain(hint),
         )
-        st.button(f"Remove {text.plain(shown)}", "remove", disabled=shown not in sandbox.formulas, on_click=remove)
+        remove = partial(_edit, lambda old: old.without(shown))
+        st.button(f"Remove {shown}", "remove", disabled=shown not in sandbox.formulas, on_click=remove)
     return shown
 
 
 def _files(sandbox: Sandbox) -> None:
+    def undo() -> None:
+        if _history():
+            _keep(_history().pop())
+
     def load() -> None:
-        if (upload := st.session_state["sandbox-file"]) and _edit(lambda _: Sandbox.from_json(upload.getvalue()))():
-            links.write(show=None)
+        if upload := st.session_state["sandbox-file"]:
+            _edit(lambda _: Sandbox.from_json(upload.getvalue()))
 
     with links.controls("files"):
         with st.container(horizontal=True, gap="xsmall"):
@@ -129,8 +141,9 @@ def _files(sandbox: Sandbox) -> None:
                 st.file_uploader(
                     "A sandbox saved as JSON", "json", key="sandbox-file", on_change=load, max_upload_size=1
                 )
-            st.button("Clear walls", on_click=_edit(lambda old: old.changed(east_walls=(), north_walls=())))
-        st.caption("The page's address holds it all: copy it to share. The browser's Back button is undo.")
+            st.button("Clear walls", on_click=partial(_edit, lambda old: old.changed(east_walls=(), north_walls=())))
+            st.button("Undo", disabled=not _history(), on_click=undo)
+        st.caption("The page's address holds this sandbox. Copy it to share it.")
 
 
 def _run(sandbox: Sandbox) -> None:
