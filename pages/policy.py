@@ -15,7 +15,7 @@ VIEWS = {
 }
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.subheader("What can the best action ignore?", anchor=False)
+    st.subheader("What can the best action ignore?", anchor=False, width="content" if links.presenting() else "stretch")
     view = links.choice(
         "view",
         "Step",

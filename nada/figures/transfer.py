@@ -88,7 +88,7 @@ def curves(outcome: Transfer | None) -> Figure:
     ticks = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000]
     return theme.figure(
         [*bands, *lines],
-        xaxis=axis("Steps of experience on the new map", rangemode="tozero"),
+        xaxis=axis("Steps of experience on the new map", rangemode="tozero", showticklabels=outcome is not None),
         yaxis=axis("Return short of the best", type="log", range=[3.05, -1.05], tickvals=ticks),
         shapes=[goal],
         showlegend=True,

@@ -21,7 +21,7 @@ from nada.transitions import Members
 from nada.ui import jobs, links
 from nada.ui.chart import Click, chart
 
-HEIGHT = "min(max(340px, 100vh - 19.5rem), 95vw)"
+HEIGHT = "min(max(340px, 100vh - 292px), 95vw)"
 MOST_SHOWN = 6
 TESTS = {"bayes": "One trace", "runs": f"{RUNS} runs"}
 
