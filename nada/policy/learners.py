@@ -80,7 +80,7 @@ def _withdraw_trust(tables: options.Hierarchy, tuning: Tuning) -> None:
     regret = np.where(tries[:, trusted] > 0, q.max(axis=1, keepdims=True) - q[:, trusted], 0)
     lost = trusted[((regret - tuning.patience) * tries[:, trusted]).sum(axis=0) > 0]
     tables.bonus[lost] *= -1
-    freed = np.isfinite(q[:, lost]).any(axis=1) & ~np.isfinite(q[:, tables.bonus > 0]).any(axis=1)
+    freed = np.asarray(np.isfinite(q[:, lost]).any(axis=1) & ~np.isfinite(q[:, tables.bonus > 0]).any(axis=1))
     q[:, :actions][freed[:, None] & (tries[:, :actions] == 0)] = tuning.start
 
 
