@@ -17,11 +17,11 @@ from nada.ui.text import plain
 
 
 def draw(sweep: Sweep) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(sweep.headline())}**" if sweep.runs else "The bars fill in as the runs finish.")
-        with links.controls("downloads", horizontal=True, width="content", gap="xsmall"):
-            download("CSV", sweep.to_csv, bool(sweep.runs))
-            download("JSON", sweep.to_json, bool(sweep.runs))
+    words, buttons = st.columns([4, 1.1], vertical_alignment="center")
+    words.markdown(f"**{plain(sweep.headline() or 'No runs yet. The bars fill in as runs finish.')}**")
+    with buttons, links.controls("downloads", horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        download("CSV", sweep.to_csv, bool(sweep.runs))
+        download("JSON", sweep.to_json, bool(sweep.runs))
     panels: list[tuple[str, str, Callable[[Sweep, str], Figure]]] = [
         ("outcomes", "Is the answer right?", views.outcomes),
         ("size", "How many measurables are chosen?", views.size),
@@ -34,7 +34,7 @@ def draw(sweep: Sweep) -> None:
             row = st.columns(2)
         with row[place % 2], st.container(gap="xxsmall"):
             st.markdown(question + (f" **{estimator}**" if len(plan.estimators) > 1 else ""))
-            height = "max(300px, 55vh)" if len(plan.vary) == 2 else "max(215px, 31vh)"
+            height = "clamp(300px, 55vh, 520px)" if len(plan.vary) == 2 else "clamp(215px, 31vh, 340px)"
             lab.run_chart(view(sweep, estimator), key=f"{key}-{estimator}", name=f"{key}-{estimator}", height=height)
 
 
@@ -65,21 +65,22 @@ with st.sidebar:
     unit = links.choice("cost", "Cost in", views.COSTS, "sets_scored", help="What the last chart counts.")
 
 world = environment(plan.environment)
-stored = opening() if plan == opening().plan else None
+stored = opening() if opening().answers(plan) else None
 running = links.read("run", links.whole(0, 1), None)
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(
-        plain(f"{world.summary} How much do the parameters matter to finding its state? ")
-        + "Each bar grades the runs at one setting against the true answer. Click it to open one of them."
-    )
-    st.button(
-        "Run again" if stored else f"Start {len(plan)} runs",
+intro, action = st.columns([4, 1.1], vertical_alignment="center")
+intro.markdown(
+    plain(world.summary) + " How much do the parameters matter to finding its state? "
+    "Each bar grades the runs at one setting. Click it to open one of them."
+)
+if not running:
+    action.button(
+        "Run again" if stored else f"Start {len(plan)} run{'s' * (len(plan) > 1)}",
         "run",
         "Make every run of the sweep that the side panel describes.",
         lambda: links.write(run=1),
         type="secondary" if stored else "primary",
         icon=":material/play_arrow:",
-        disabled=bool(running),
+        width="stretch",
     )
 if running:
     job = lab.start("sweep", plan, partial(fill, plan, lab.WORKERS))
@@ -89,7 +90,7 @@ else:
     draw(stored or Sweep.of(plan))
 
 st.caption(
-    plain(f"{braces(solutions(plan.environment)[0])} is one true solution; the search never sees it.")
+    plain(f"{braces(solutions(plan.environment)[0])} is one true solution; the search never sees it. {world.key}")
     + "\n\n"
     + " ".join(f"**{grade.capitalize()}**: {meaning}." for grade, meaning in MEANINGS.items())
 )

@@ -16,7 +16,7 @@ from nada.ui import jobs, lab, links
 from nada.ui.chart import chart
 from nada.ui.text import plain
 
-HEIGHT = "max(380px, 100vh - 250px)"
+HEIGHT = "clamp(380px, 100vh - 250px, 620px)"
 
 
 def show_table(table: Table, runs: int) -> None:
@@ -40,9 +40,10 @@ def show_table(table: Table, runs: int) -> None:
 
     job = lab.start("thesis", (key, runs), partial(reproduce, table, runs, lab.WORKERS))
     jobs.watch(job, progress, draw)
+    st.caption(plain(world.key))
     st.caption("Coverage is the share of all sets that a run scored; the thesis counts it in more than one way.")
     with st.expander("Parameters of the reruns"):
-        st.caption("Where the thesis does not state a value, the middle column has ours.")
+        st.caption("Where the thesis does not state a value, the rerun on its parameters takes ours.")
         st.dataframe(settings(table), hide_index=True, height="content")
 
 

@@ -114,7 +114,8 @@ def spaced(name: str, low: Any, high: Any, count: Any, by_ratio: bool = False) -
     if by_ratio and low <= 0:
         raise NadaError(f"Equal ratios need a range above 0, but {name} starts at {low:g}. Use equal steps.")
     exact = (np.geomspace if by_ratio else np.linspace)(low, high, count)
-    digits = 2 - np.floor(np.log10(np.maximum(np.diff(exact), 1e-12))).astype(int)  # Three figures of each gap.
+    figures = 2 if by_ratio else 3  # Of the gap between neighbours.
+    digits = figures - 1 - np.floor(np.log10(np.maximum(np.diff(exact), 1e-12))).astype(int)
     inner = [round(exact[i], digits[i - 1]) + 0 for i in range(1, count - 1)]
     return tuple(dict.fromkeys([low, *(round(value) if spec.kind is int else float(value) for value in inner), high]))
 

@@ -61,7 +61,8 @@ _EXACT = {"algorithm": "1-printed", "sampling": "exact", "ambiguity": "count"}
 _SAMPLED = published("labyrinth")
 _TWO_PHASE = {"algorithm": "3", "sampling": "simulator", "group_count": 3, "neighbour_count": 5, "rho": 3}
 _SPEED_UPS = {"algorithm": "9", "sampling": "simulator", "group_count": 20, "neighbour_count": 20, "rho": 3, "kappa": 1}
-_DISTANCE = {"sampling": "trajectories", "ambiguity": "distance", "group_count": 5, "neighbour_count": 3, "n_max": 1000}
+_DISTANCE = {"ambiguity": "distance"}
+_AWAITED = {"sampling": "trajectories", "samples": 200_000, "group_count": 5, "neighbour_count": 3, "n_max": 1_000}
 _KAPPAS = (
     (6.0, "", "0%"),
     (5.0, "c | j", "5%"),
@@ -246,16 +247,18 @@ TABLES = (
         "7.9",
         "Cart-pole, distance Λ",
         "cartpole-simple",
-        _DISTANCE,
+        _AWAITED | _DISTANCE,
         "c a j, s a j, s c a, c a j, s a j, s a j, c a j, c a j, s c a, c a j",
+        preset=_DISTANCE,
         coverage="25–29%",
     ),
     _table(
         "7.10",
         "Complex cart-pole, distance Λ",
         "cartpole-complex",
-        _DISTANCE,
+        _AWAITED | _DISTANCE,
         "v s a h j, v s a h j, x s h j l, x s a h j, x v s a j, x v c j l, v c h j l, v s h j l, x c a h j, v c h j l",
+        preset=_DISTANCE,
         coverage="25–33%",
     ),
 )

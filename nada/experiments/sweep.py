@@ -93,6 +93,10 @@ class Sweep:
     def tallies(self) -> dict[Cell, Tally]:
         return {cell: Tally.of([run.outcome for run in runs]) for cell, runs in self.by_cell.items()}
 
+    def answers(self, plan: Plan) -> bool:
+        """Whether a plan asks for these very runs, whether or not it spells out their presets."""
+        return replace(plan, fixed=self.plan.fixed) == self.plan and Sweep.of(plan).held == self.held
+
     def typical(self, cell: Cell) -> Run:
         """The first run of a cell that has its commonest grade."""
         return next(run for run in self.by_cell[cell] if run.outcome.grade == self.tallies[cell].usual)
@@ -142,6 +146,9 @@ class Sweep:
             listed = ", ".join(filter(None, [self.plan.describe(sure[0]), values]))
             few = len(self.plan.vary) == 1 and len(sure) <= 6
             where = f", and on every seed at {listed if few else f'{len(sure)} of the {len(own)} settings'}"
+        answers = {tuple(run.outcome.selected for run in self.by_cell[cell]) for cell in own}
+        if self.finished and len(answers) == 1 < len(own):
+            where = ", with the same answers at every setting"
         return f"The {estimator} estimator is right in {right} of {runs} runs{where}." if runs else ""
 
     def _ordered(self) -> tuple[Run, ...]:

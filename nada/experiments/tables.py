@@ -16,10 +16,11 @@ from nada.explain import braces
 from nada.parameters import SPECS, Spec
 from nada.transitions import Members
 
-Origin: TypeAlias = Literal["thesis", "published", "preset"]
+Origin: TypeAlias = Literal["thesis", "published", "trajectories", "preset"]
 ORIGINS: dict[Origin, str] = {
     "thesis": "Printed in the thesis",
     "published": "Rerun on its parameters",
+    "trajectories": "Rerun on ours, no simulator",
     "preset": "Rerun on our preset",
 }
 NOTABLE = 0.25
@@ -37,7 +38,9 @@ class Entry:
     outcome: Outcome | None = None
 
     def __str__(self) -> str:
-        return braces(self.sets[0]) if self.sets else UNFINISHED
+        if not self.sets:
+            return UNFINISHED
+        return braces(self.sets[0]) if self.sets[0] else "the empty set"
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Reproduction:
         done, total = self.progress
         if done < total:
             return [self._ticks()]
-        return [self._ticks(), self._differences("published"), self._differences("preset")]
+        return [self._ticks(), *map(self._differences, origins(self.table)[1:])]
 
     def reasons(self) -> list[str]:
         """Why we differ. The cause of a failed rerun is given only if it did fail, with a run's own advice."""
@@ -130,12 +133,8 @@ class Reproduction:
             rerun, gap = pairs[0][1], pairs[0][1].gap
             verdict = "much as reported" if abs(gap) < NOTABLE else f"{'better' if gap > 0 else 'worse'} than reported"
             return f"{lead} it gives {rerun}: {verdict}."
-        differing = [
-            f"{rerun.experiment.label} ({rerun.usual_size} against {printed.usual_size})"
-            for printed, rerun in pairs
-            if rerun.usual_size != printed.usual_size
-        ]
-        return f"{lead} the usual size {'differs at ' + ', '.join(differing) if differing else 'always agrees'}."
+        ours, theirs = (", ".join(str(pair[side].usual_size) for pair in pairs) for side in (1, 0))
+        return f"{lead} the usual sizes are {ours}" + (", as printed." if ours == theirs else f", and not {theirs}.")
 
     def _distinct(self, series: Series) -> str:
         distinct = {frozenset(members) for entry in series.finished for members in entry.sets}
@@ -154,9 +153,17 @@ class Reproduction:
         }
 
 
+def origins(table: Table) -> list[Origin]:
+    """Chapter 7 does without the simulator, which our presets use, so its tables get our preset for that as well."""
+    awaited = table.experiments[0].parameters.get("sampling") == "trajectories"
+    return [origin for origin in ORIGINS if awaited or origin != "trajectories"]
+
+
 def trials(table: Table, experiment: Experiment, origin: Origin, runs: int) -> list[Trial]:
     """The reruns of one experiment: as many as were printed, at most, from seed 0 up."""
-    chosen = {"estimator": "thesis"} | (experiment.preset if origin == "preset" else experiment.parameters)
+    chosen = {"estimator": "thesis"} | (experiment.parameters if origin == "published" else experiment.preset)
+    if origin == "trajectories":
+        chosen["sampling"] = "trajectories"
     return [Trial.of(table.environment, **chosen, seed=seed) for seed in range(min(runs, len(experiment.printed)))]
 
 
@@ -168,11 +175,7 @@ def settings(table: Table) -> list[dict[str, str]]:
         return ", ".join(dict.fromkeys(map(SPECS[name].caption, used)))
 
     return [
-        {
-            "Parameter": SPECS[name].label,
-            ORIGINS["published"]: values(name, "published"),
-            ORIGINS["preset"]: values(name, "preset"),
-        }
+        {"Parameter": SPECS[name].label} | {ORIGINS[origin]: values(name, origin) for origin in origins(table)[1:]}
         for name in VARIABLE
     ]
 
@@ -194,7 +197,8 @@ def compare(table: Table, runs: int, known: Memory) -> Reproduction:
         return tuple(map(rerun, trials(table, experiment, origin, runs)))
 
     return Reproduction(
-        table, tuple(Series(each, origin, entries(each, origin)) for each in table.experiments for origin in ORIGINS)
+        table,
+        tuple(Series(each, origin, entries(each, origin)) for each in table.experiments for origin in origins(table)),
     )
 
 
@@ -204,7 +208,7 @@ def reproduce(table: Table, runs: int, workers: Workers, known: Memory) -> Itera
     wanted = [
         trial
         for each in table.experiments
-        for origin in list(ORIGINS)[1:]
+        for origin in origins(table)[1:]
         for trial in trials(table, each, origin, runs)
     ]
     made: Memory = {}

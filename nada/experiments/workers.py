@@ -1,14 +1,18 @@
 """Spreads work over every core, or over a cluster, through joblib."""
 
+import logging
 import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from nada.errors import NadaError
 
@@ -18,6 +22,11 @@ Value = TypeVar("Value")
 MOST_JOBS = 256
 NICENESS = 10
 """How far background workers step back, so that a class's clicks come before a sweep."""
+
+# If the program ends in mid-sweep, joblib logs a traceback for each task that it can no longer hand out.
+logging.getLogger("concurrent.futures").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,8 @@ class Workers:
                 yield delayed(_attempt)(work, waiting.popleft())
 
         while waiting:
-            finished = self._parallel()(tasks())
+            with _deaf_to_ctrl_c():
+                finished = self._parallel()(tasks())
             try:
                 for item, value in finished:
                     unread.pop()
@@ -68,7 +78,7 @@ class Workers:
             pre_dispatch="n_jobs",
             batch_size=1,
             initializer=_prepare,
-            initargs=(self.background,),
+            initargs=(self.background, os.getpid()),
         )
 
 
@@ -79,7 +89,28 @@ def _attempt(work: Callable[[Item], Value], item: Item) -> tuple[Item, Value | E
         return item, error
 
 
-def _prepare(background: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group; the parent deals with it.
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Ctrl-C reaches the whole process group. Workers started here inherit the deafness, and so print no traceback."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _prepare(background: bool, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # For workers that another thread started.
     if background and hasattr(os, "nice"):
         os.nice(NICENESS)
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+
+
+def _leave_with(parent: int) -> None:
+    """A parent that is killed cannot dismiss its workers."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)

@@ -27,12 +27,15 @@ def curves(data: Curves) -> Figure:
         )
         if np.isfinite(values).sum() > len(values) / 2
     ]
-    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": data.level, "y1": data.level, "layer": "below"}
-    level |= {"line": {"color": MUTED, "width": 1}, "label": {"text": "equal cost", "textposition": "end"}}
+    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": data.level, "y1": data.level}
+    level |= {
+        "line": {"color": MUTED, "width": 1, "dash": "dot"},
+        "label": {"text": "equal cost", "textposition": "end"},
+    }
     return figure(
         traces,
         xaxis=axis(data.x_title),
-        yaxis=axis(data.y_title, **({"type": "log", "dtick": "D2"} if data.log else {"rangemode": "tozero"})),
+        yaxis=axis(data.y_title, **({"type": "log", "dtick": "D2", "minorloglabels": "complete"} if data.log else {})),
         shapes=[] if data.level is None else [level],
         showlegend=True,
         hovermode="x unified",

@@ -1,10 +1,11 @@
 """Graded runs as pictures: one colour and one mark for each grade, and a thesis table as a grid of results."""
 
+import textwrap
 from typing import Any
 from urllib.parse import urlencode
 
 from nada.experiments.runs import Trial
-from nada.experiments.tables import ORIGINS, Entry, Reproduction, Series
+from nada.experiments.tables import ORIGINS, Entry, Reproduction, Series, origins
 from nada.experiments.truth import GRADES, Grade
 from nada.figures.theme import GREEN, INK, MUTED, ORANGE, PANEL, PAPER, PURPLE, SKY, Figure, Trace, axis, figure
 
@@ -17,7 +18,7 @@ def grade_bars(grade: Grade | None, **options: Any) -> Trace:
     """The bars of one grade. Each bar's `customdata` is its `link`."""
     return {
         "type": "bar",
-        "name": f"{MARKS[grade]} {grade}",
+        "name": f"{MARKS[grade]}\u2002{grade}",
         "showlegend": grade is not None,
         "marker": {"color": COLOURS[grade], "line": {"color": PAPER, "width": 1}},
         "textposition": "inside",
@@ -47,9 +48,9 @@ def numbered(title: str, labels: list[str], **options: Any) -> dict[str, Any]:
 def table_grid(reproduction: Reproduction) -> Figure:
     """One column for each origin. A row is a run or, if the table has several settings, a setting's runs."""
     experiments = reproduction.table.experiments
-    several = len(experiments) > 1
+    several, columns = len(experiments) > 1, origins(reproduction.table)
     tiles: dict[Grade | None, list[tuple[float, int, float, str, str, str]]] = {grade: [] for grade in COLOURS}
-    for column, origin in enumerate(ORIGINS):
+    for column, origin in enumerate(columns):
         for setting, series in enumerate(reproduction.of(origin)):
             for row, start, width, entry, text in _shares(series, setting) if several else _runs(series):
                 place = column - 0.49 + 0.98 * start, row, 0.98 * width
@@ -63,7 +64,7 @@ def table_grid(reproduction: Reproduction) -> Figure:
         if rows
     ]
     rows = [each.label for each in experiments] if several else [str(i + 1) for i in range(len(experiments[0].printed))]
-    headings = [f"<b>{name.replace(' on ', ' on<br>').replace(' in ', ' in<br>')}</b>" for name in ORIGINS.values()]
+    headings = [f"<b>{'<br>'.join(textwrap.wrap(ORIGINS[origin], 14))}</b>" for origin in columns]
     return figure(
         [*legend_keys(), *traces],
         barmode="overlay",
@@ -98,7 +99,7 @@ def _label(entry: Entry | None) -> str:
     if entry is None:
         return "…"
     name = str(entry) if len(str(entry)) <= _SHORT else f"{len(entry.sets[0])} measurables"
-    return f"{MARKS[entry.grade]} {name}" + (f" and {len(entry.sets) - 1} more" if len(entry.sets) > 1 else "")
+    return f"{MARKS[entry.grade]}\u2002{name}" + (f" and {len(entry.sets) - 1} more" if len(entry.sets) > 1 else "")
 
 
 def _hover(entry: Entry | None) -> str:

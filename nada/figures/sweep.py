@@ -1,5 +1,6 @@
 """One estimator's part of a sweep, in four views. The first parameter runs across, and the second one up."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from nada.figures.grades import MARKS, grade_bars, legend_keys, link, numbered
 from nada.figures.theme import BLUE, GREEN, PANEL, SHARE_SCALE, Figure, axis, figure
 from nada.parameters import SPECS
 
-MOST_MEASURABLES = 12
+MOST_MEASURABLES, MOST_TICKS = 12, 13
 COSTS = {"sets_scored": "Sets scored", "seconds": "Processor seconds"}
 
 
@@ -126,6 +127,8 @@ def _heat(values: Any, top: float, digits: str, **options: Any) -> dict[str, Any
 
 def _frame(traces: list[dict[str, Any]], plan: Plan, flat_axis: dict[str, Any] | None, **layout: Any) -> Figure:
     axes = [numbered(SPECS[name].label, [label(value) for value in values]) for name, values in plan.vary.items()]
+    ticks = slice(None, None, math.ceil(_shape(plan)[1] / MOST_TICKS))
+    axes[0] |= {key: axes[0][key][ticks] for key in ("tickvals", "ticktext")}
     return figure(traces, xaxis=axes[0], yaxis=axes[1] if axes[1:] else flat_axis, uirevision=repr(plan), **layout)
 
 
@@ -141,4 +144,6 @@ def _cells(plan: Plan, estimator: str) -> dict[Cell, tuple[int, int]]:
 
 
 def _hover(sweep: Sweep, cell: Cell, last: str) -> str:
-    return f"<b>{sweep.plan.describe(cell)}</b><br>{sweep.tallies[cell]}<br>{last}"
+    unsure = sum(run.outcome.verdict != "sufficient" for run in sweep.by_cell[cell])
+    doubts = f"; {unsure} did not claim to be sufficient" if unsure else ""
+    return f"<b>{sweep.plan.describe(cell)}</b><br>{sweep.tallies[cell]}{doubts}<br>{last}"

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from nada.experiments.runs import Memory
 from nada.experiments.workers import Workers
 from nada.figures.theme import Figure
-from nada.ui import jobs
+from nada.ui import jobs, links
 from nada.ui.chart import Click, chart
 
 T = TypeVar("T")
@@ -35,7 +35,8 @@ def run_chart(figure: Figure, *, key: str, name: str, height: int | str) -> None
     def remember(click: Click) -> None:
         st.session_state["clicked-run"] = click.data
 
-    # A callback cannot change the page, so the rerun that follows it does.
-    if isinstance(query := st.session_state.pop("clicked-run", None), str) and query:
-        st.switch_page("pages/explore.py", query_params=dict(parse_qsl(query)))
     chart(figure, key=key, name=name, height=height, on_click=remember)
+    if isinstance(query := st.session_state.pop("clicked-run", None), str) and query:
+        # st.switch_page puts the run's query in this page's history entry, so Back would open a different chart.
+        address = links.to() + urlencode(parse_qsl(query))
+        st.html(f'<script>location.assign("{address}")</script>', unsafe_allow_javascript=True)

@@ -6,10 +6,12 @@ from typing import Any
 import streamlit as st
 
 from nada.environments import ENVIRONMENTS
+from nada.errors import NadaError
 from nada.experiments.plan import ESTIMATORS, VARIABLE, Plan, Setting, spaced
 from nada.parameters import SPECS, Spec
 from nada.presets import parameters_for
 from nada.ui import links
+from nada.ui.runs import MOST_VALUES
 
 MOST_RUNS = 600
 """The largest sweep that a visitor may start. The command takes larger ones."""
@@ -46,7 +48,11 @@ def plan() -> Plan:
     )
     fixed = _held(name, estimators, [each for each in usable if each not in asked])
     vary = {each: _spread(each, values) for each, values in asked.items()}
-    return Plan.of(name, vary, estimator, seeds, MOST_RUNS, **fixed)
+    checked = Plan.of(name, vary, estimator, seeds, MOST_RUNS, **fixed)
+    most = MOST_VALUES // len(ENVIRONMENTS[name].measurables)  # Explore's limit, since every run must open there.
+    if any(checked.trial(cell, 0).parameters.samples > most for cell in checked.cells()):
+        raise NadaError(f"The app draws at most {most:,} samples of this environment. For more, use nada sweep.")
+    return checked
 
 
 def _changed(*stale: str) -> None:
@@ -103,7 +109,7 @@ def _values(axis: str, name: str) -> list[Any]:
             "How many values to try. A range of tenfold or more rises by equal ratios.",
         ),
     )
-    with st.container(horizontal=True, gap="xxsmall"):
+    with st.container(horizontal=True, gap="xsmall"):
         return [_number(f"{axis}_{part}", part.title(), default, hint) for part, default, hint in fields]
 
 
@@ -113,7 +119,7 @@ def _number(key: str, label: str, default: float, hint: str) -> float:
     value = links.read(key, partial(wide.parse, "It"), default)
     style = "%g" if wide.kind is float else "%d"
     limits = wide.kind(wide.low), wide.kind(wide.high)
-    st.number_input(label, *limits, format=style, help=hint, width=72, **links.bind(key, value, _changed))
+    st.number_input(label, *limits, format=style, help=hint, width=69, **links.bind(key, value, _changed))
     return value
 
 
@@ -125,14 +131,14 @@ def _spread(name: str, values: list[Any]) -> tuple[Setting, ...]:
 
 
 def _held(name: str, estimators: tuple[str, ...], parameters: list[str]) -> dict[str, Setting]:
-    """Whichever of the other parameters the visitor has moved off its preset."""
+    """The other parameters, but for those that the two estimators preset differently."""
     presets = [parameters_for(ENVIRONMENTS[name], estimator=each).used() for each in estimators]
-    moved = {}
+    held = {}
     with st.expander("Held fixed"):
         for parameter in parameters:
             default, *rest = {preset[parameter] for preset in presets if parameter in preset}
             if rest:
                 st.caption(f"{SPECS[parameter].label} follows each estimator's own preset.")
-            elif (value := links.parameter(parameter, default, also=_changed)) != default:
-                moved[parameter] = value
-    return moved
+            else:
+                held[parameter] = links.parameter(parameter, default, also=_changed)
+    return held

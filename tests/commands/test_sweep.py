@@ -55,7 +55,7 @@ def test_ctrl_c_keeps_the_old_file_and_leaves_nothing_behind(tmp_path):
     with psutil.Popen(
         [sys.executable, "-m", "nada", *arguments], stderr=subprocess.PIPE, start_new_session=True
     ) as run:
-        while sum(child.cpu_times().user > 0.1 for child in run.children()) < 2:
+        while sum(child.cpu_times().user > 0.4 for child in run.children()) < 2:
             assert run.poll() is None
             time.sleep(0.05)
         family = run.children()
