@@ -1,6 +1,5 @@
 """Collecting the sample groups of a set (§5.4), which is the first phase of §6.6."""
 
-from functools import lru_cache
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -12,7 +11,7 @@ Purpose: TypeAlias = Literal["centres", "first", "recalled", "coarse", "finer"]
 
 MOST_WORK, MOST_PAIRS, MOST_VALUES, LARGEST_BATCH = 50_000, 2_000_000, 1_000_000, 2_000
 """Limits on one collection, which cut GroupCount short where the sliders ask for more."""
-CACHED, CACHED_VALUES = 120, 100_000
+CACHED, CACHED_VALUES = 150, 100_000
 
 
 class Collector:
@@ -20,7 +19,7 @@ class Collector:
 
     def __init__(self, sampler: Sampler, seed: int) -> None:
         self.sampler, self._seed = sampler, seed
-        self._cached = lru_cache(CACHED)(self._collect)
+        self._cache: dict[tuple[object, ...], Samples] = {}
 
     def generator(self, purpose: Purpose, attempt: int, columns: tuple[int, ...] = ()) -> np.random.Generator:
         """A stream of its own for each request, so that no answer depends on what was asked before."""
@@ -36,8 +35,15 @@ class Collector:
         if one_phase:
             batch = self.sampler.draw(count, self.generator("centres", attempt), every_action=True)
             return sorted_into_groups(batch[: max(2, min(LARGEST_BATCH, most))], columns, epsilon, places)
-        collect = self._cached if count * values <= CACHED_VALUES else self._collect
-        return collect(columns, tuple(epsilon), count, places, attempt)
+        key = columns, epsilon.tobytes(), count, places, attempt
+        if (groups := self._cache.get(key)) is None:
+            centres = self.sampler.draw(count, self.generator("centres", attempt))
+            groups = self.around(centres, columns, epsilon, places, "first", attempt)
+            if len(self._cache) >= CACHED:
+                self._cache.clear()
+            if count * values <= CACHED_VALUES:
+                self._cache[key] = groups
+        return groups
 
     def around(
         self, centres: Samples, columns: tuple[int, ...], epsilon: Array, places: int, purpose: Purpose, attempt: int
@@ -46,12 +52,6 @@ class Collector:
         groups, rng = centres.as_centres(places), self.generator(purpose, attempt, columns)
         self.sampler.fill(groups, np.tile(np.array(columns, int), (len(centres), 1)), epsilon, rng)
         return groups
-
-    def _collect(
-        self, columns: tuple[int, ...], epsilon: tuple[float, ...], count: int, places: int, attempt: int
-    ) -> Samples:
-        centres = self.sampler.draw(count, self.generator("centres", attempt))
-        return self.around(centres, columns, np.array(epsilon), places, "first", attempt)
 
 
 def sorted_into_groups(batch: Samples, columns: tuple[int, ...], epsilon: Array, places: int) -> Samples:

@@ -5,6 +5,7 @@ from nada.ambiguity.thesis.comparison import EVIDENCE, Tally
 from nada.ambiguity.thesis.lens import Lens
 
 NEARLY_ALL, FEW, NOTICEABLE = 0.9, 0.1, 0.02
+ENOUGH_EVENTS = 10
 ENOUGH_CONFLICTS = 200
 """With this many, a candidate that resolves a quarter of them passes the test about half the time."""
 
@@ -44,6 +45,8 @@ def _thresholds(lens: Lens, judgement: Judgement) -> str:
 def _power(lens: Lens, judgement: Judgement, tally: Tally, places: int) -> str:
     if judgement.support < FEW * places:
         return f"The groups did not fill: {judgement.support:,} of {places:,} look-alikes were found. {_FILL}"
+    if 0 < lens.limits.eventful * judgement.support < ENOUGH_EVENTS:
+        return f"{lens.names[0]} changes too seldom for {judgement.support:,} look-alikes to show why. {_REPEAT}"
     if (FEW * tally.unfilled > tally.conflict + 1).any():
         return f"Ambiguity remains, but the finer groups did not fill, so some extensions went untried. {_FILL}"
     for name, conflicts in zip(lens.names, tally.count.max(axis=0), strict=True):

@@ -1,7 +1,6 @@
 """The exact ambiguity of a finite environment, from all its transitions (§5.3)."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -31,16 +30,18 @@ class ExactEstimator:
     def __init__(self, data: Transitions, chances: Array, parameters: Parameters) -> None:
         self.data, self._chances, self._stochastic = data, chances, bool((chances < 1).any())
         self._units = Thresholds.of(data, parameters).unit if parameters.ambiguity == "distance" else None
-        self._now = dict(zip(data.names, map(codes, data.now.T), strict=True))
-        self._next = {name: codes(data.outcome(name)[1]) for name in data.outcome_names(data.names)}
+        self._now = {name: codes(values).astype(np.int32) for name, values in zip(data.names, data.now.T, strict=True)}
+        self._next = {name: codes(data.outcome(name)[1]).astype(np.int32) for name in data.outcome_names(data.names)}
         self._actions = joint(map(codes, data.actions.T), len(data))
-        self._examined = lru_cache(maxsize=1_000)(self._examine)
+        self._findings: dict[Members, Finding] = {}
 
     def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
-        return self._examined(members)
+        if members not in self._findings:
+            self._findings[members] = self._examine(members)
+        return self._findings[members]
 
     def judge(self, members: Members) -> Judgement:
-        return self._examined(members).judgement
+        return self.examine(members).judgement
 
     def groups(self, members: Members) -> Groups:
         """The witness's group and then the most ambiguous ones, up to a size that can be drawn."""

@@ -32,6 +32,8 @@ class Thresholds:
     """The mean step, in which distances are given. 0 for a category, whose values are just equal or not."""
     spread: Array
     """The largest difference between two outcomes."""
+    eventful: float
+    """The share of steps in which the reward changes by more than its θ."""
 
     @classmethod
     def of(cls, data: Transitions, parameters: Parameters) -> "Thresholds":
@@ -56,6 +58,7 @@ class Thresholds:
             discrete=np.r_[discrete[: count + 1], True],
             unit=np.r_[unit[: count + 1], 0],
             spread=np.r_[spread, 1],
+            eventful=float((abs(steps[count]) > theta[count]).sum()) / max(len(steps[count]), 1),
         )
 
 
