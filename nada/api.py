@@ -48,7 +48,7 @@ def check(source: Any, members: Iterable[str], **options: Any) -> Judgement:
 
 def study_of_log(log: Any, **options: Any) -> Study:
     """Read a log, ready to be searched."""
-    from nada.logs import read_log  # It brings pandas, which environments do without.
+    from nada.logs import read_log  # The readers are slow to import, and environments do without them.
 
     if "samples" in options:
         raise NadaError("samples applies to environments only: a log has the rows that it has.")

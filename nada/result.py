@@ -11,6 +11,7 @@ from nada.search.steps import Step
 from nada.transitions import Members, Source
 
 Verdict: TypeAlias = Literal["sufficient", "needs-history", "undecided"]
+Listing: TypeAlias = Literal["found", "all", "well-conditioned", "partial"]
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ class Result:
     """Equally small sets, `selected` first."""
     minimality: Literal["smallest", "irredundant"]
     """`smallest` if every smaller set was ruled out; `irredundant` if only no member can be removed."""
-    listing: Literal["found", "all", "partial"]
-    """Whether `solutions` holds those met on the way, all of this size, or all that a limited scan reached."""
+    listing: Listing
+    """What `solutions` holds: those `found` on the way; `all` of this size; all that are `well-conditioned` enough
+    to be confirmed from samples; or a `partial` list, where there were too many sets to try."""
     advice: list[str]
     """Plain sentences on what limits the verdict, and the next thing to try."""
     detectable: float | None

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from nada.errors import NadaError
 from nada.result import Result
+from nada.transitions import TERMINATED
 
 VERSION = 1
 MOST_BYTES = 50_000_000
@@ -64,6 +65,22 @@ def _check_names(result: Result) -> None:
     named = [*result.solutions, *judged, *(step.parent or () for step in result.path), result.evidence, result.dropped]
     if not set(result.measurables).issuperset(name for names in named for name in names):
         raise _damaged("it names a measurable that it does not list")
+    outcomes = {*result.measurables, result.source.target, TERMINATED}
+    judgements = [step.judgement for step in result.path]
+    shown = [item.witness for item in (*judgements, *result.evidence.values()) if item.witness]
+    spoken = [
+        *(item.predicts for item in result.evidence.values()),
+        *(item.given for item in result.dropped.values()),
+        *((*item.outcomes, *item.gains, *item.determined) for item in judgements),
+        *((item.name, *item.resolves, *item.partners) for judgement in judgements for item in judgement.extensions),
+        *((item.outcome, item.separator or item.outcome, *item.first.values, *item.second.values) for item in shown),
+    ]
+    if not outcomes.issuperset(name for names in spoken for name in names):
+        raise _damaged("it names an outcome or a measurable that it does not list")
+    if len(set(result.measurables)) < len(result.measurables) or not all(item.outcomes for item in judgements):
+        raise _damaged("a measurable is listed twice, or a step has no outcomes")
+    if any(item.first.values.keys() != item.second.values.keys() for item in shown):
+        raise _damaged("the two samples of a witness do not match")
     if result.selected not in judged or result.solutions[:1] != [result.selected]:
         raise _damaged("the selected set is missing from its path or its solutions")
 

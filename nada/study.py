@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import count
 from threading import RLock
-from typing import Any, Literal
+from typing import Any
 
 from nada import verdict
 from nada.ambiguity.judgement import Estimator, Groups, Judgement
@@ -13,7 +13,7 @@ from nada.environments import environment as named
 from nada.estimators import ESTIMATORS, Engine
 from nada.parameters import Parameters
 from nada.presets import parameters_for
-from nada.result import Result
+from nada.result import Listing, Result
 from nada.search.listing import list_all
 from nada.search.steps import Ending, Step
 from nada.transitions import Members, Source, Transitions
@@ -111,13 +111,16 @@ class Study:
         else:
             limit = engine.auto.scan_limit if engine.auto else 0
             ending, complete = yield from list_all(self._data, ending, self._judged, engine.screen, limit)
-            self._results[True] = self._conclude(ending, "all" if complete else "partial")
+            exact = engine.auto.exact if engine.auto else self.parameters.sampling == "exact"
+            self._results[True] = self._conclude(
+                ending, "partial" if not complete else "all" if exact else "well-conditioned"
+            )
         yield None
 
-    def _conclude(self, ending: Ending, listing: Literal["found", "all", "partial"]) -> Result:
+    def _conclude(self, ending: Ending, listing: Listing) -> Result:
         data, selected = self._data, ending.solutions[0]
         judgement = self.judge(selected)
-        without = {name: self.judge(set(selected) - {name}) for name in selected if name not in data.kept}
+        without = {name: self._without(selected, name) for name in selected if name not in data.kept}
         decision, advice = verdict.decide(data, judgement, ending.stalled, self._engine.auto)
         parameters = self.parameters.used()
         if self.environment is None:
@@ -137,6 +140,13 @@ class Study:
             evidence=verdict.evidence(data, selected, without),
             dropped=verdict.dropped(data, judgement, without),
         )
+
+    def _without(self, members: Members, name: str) -> Judgement:
+        """The judgement of a set less one member, with a witness for that very member where possible."""
+        judgement, auto = self.judge(set(members) - {name}), self._engine.auto
+        if auto and judgement.witness and judgement.witness.separator != name:
+            return auto.judge(judgement.members, name)
+        return judgement
 
 
 @lru_cache(maxsize=6)

@@ -4,6 +4,12 @@ from nada.explain import braces, describe, headline, support
 from nada.result import Result
 from nada.transitions import listing
 
+LISTS = {
+    "all": "Solutions",
+    "well-conditioned": "Solutions (an ill-conditioned one may be missing)",
+    "partial": "Solutions (there were too many sets to try them all)",
+}
+
 
 def summary(result: Result) -> str:
     """The answer, the reason for each measurable, and every solution that was listed."""
@@ -23,6 +29,5 @@ def summary(result: Result) -> str:
             f"  {listing(names)}: {reason.reason}" + (f" given {listing(reason.given)}" if reason.given else "")
         )
     if result.listing != "found":
-        title = "Solutions" if result.listing == "all" else "Solutions (too many sets to try them all)"
-        lines += ["", title, *(f"  {braces(members)}" for members in result.solutions)]
+        lines += ["", LISTS[result.listing], *(f"  {braces(members)}" for members in result.solutions)]
     return "\n".join([*lines, "", f"Verdict: {result.verdict}"])

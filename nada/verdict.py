@@ -14,7 +14,7 @@ RARE = 20
 
 def decide(data: Transitions, judgement: Judgement, stalled: str, auto: Auto | None) -> tuple[Verdict, list[str]]:
     """The verdict on a set, with sentences on what limits it and what to try next."""
-    if doubt := stalled or _flat_target(data, judgement) or _too_few(data, judgement, auto):
+    if doubt := _flat(data) or stalled or _too_few(data, judgement, auto) or _rare(data, judgement):
         return "undecided", [doubt]
     if auto and (outcome := auto.history(judgement.members)):
         return "needs-history", [
@@ -39,7 +39,8 @@ def evidence(data: Transitions, members: Members, without: dict[str, Judgement])
         rest = without.get(name)
         helps = rest.extensions if rest else ()
         own = next((item for item in helps if item.name == name), helps[0] if helps else Extension(name, {}, 0.0))
-        found[name] = Evidence(own.resolves, own.evidence, rest.witness if rest else None, kept=name in data.kept)
+        shown = rest.witness if rest and rest.witness and rest.witness.separator == name else None
+        found[name] = Evidence(own.resolves, own.evidence, shown, kept=name in data.kept)
     return found
 
 
@@ -53,24 +54,27 @@ def dropped(data: Transitions, judgement: Judgement, without: dict[str, Judgemen
             given = tuple(member for member, rest in without.items() if name not in rest.determined)
             reasons[name] = Dropped("redundant", given or data.kept or judgement.members)
         else:
-            given = tuple(member for member, rest in without.items() if any(e.name == name for e in rest.extensions))
+            given = tuple(member for member, rest in without.items() if name in rest.stand_ins(member))
             reasons[name] = Dropped("redundant", given) if given else Dropped("irrelevant")
         if name in judgement.determined and not np.fmax.reduce(values) > np.fmin.reduce(values):
             reasons[name] = Dropped("constant")
     return reasons
 
 
-def _flat_target(data: Transitions, judgement: Judgement) -> str:
-    names = data.outcome_names(())
-    events = {name: _events(data.outcome(name)[1]) for name in names}
-    if not any(events.values()):
-        return (
-            f"{data.target.name} never varies, so nothing is needed to predict it. "
-            "Choose another target, or log situations in which it changes."
-        )
-    open_questions = len(judgement.members) + len(judgement.determined) < len(data.names)
-    for name, count in events.items():
-        if 0 < count < RARE and open_questions:
+def _flat(data: Transitions) -> str:
+    if any(_events(data.outcome(name)[1]) for name in data.outcome_names(())):
+        return ""
+    return (
+        f"{data.target.name} never varies, so nothing is needed to predict it. "
+        "Choose another target, or log situations in which it changes."
+    )
+
+
+def _rare(data: Transitions, judgement: Judgement) -> str:
+    if len(judgement.members) + len(judgement.determined) == len(data.names):
+        return ""  # Nothing is left out that more events could show to matter.
+    for name in data.outcome_names(()):
+        if 0 < (count := _events(data.outcome(name)[1])) < RARE:
             times = "once" if count == 1 else f"{count} times"
             return f"{name} departs from its usual value only {times}. Log at least {RARE} such events."
     return ""

@@ -80,6 +80,11 @@ class Judgement:
         """Whether the set is stable, and there were look-alikes to show it."""
         return self.stable and self.support > 0
 
+    def stand_ins(self, name: str) -> list[str]:
+        """The other extensions that resolve at least half as much as this one does, best first."""
+        others = (item.name for item in self.extensions if item.name != name)
+        return [other for other in others if self.gains.get(other, 0) >= self.gains.get(name, 0) / 2]
+
 
 @dataclass(frozen=True, eq=False)
 class Groups:

@@ -13,7 +13,7 @@ from nada.errors import NadaError
 __all__ = ["ENVIRONMENTS", "Environment", "FiniteEnvironment", "environment", "name_of"]
 
 ENVIRONMENTS: dict[str, Environment] = {
-    "labyrinth": labyrinth.Labyrinth(),
+    "labyrinth": labyrinth.SMALL,
     "labyrinth-100": labyrinth.WIDE,
     "labyrinth-universal": labyrinth.UNIVERSAL,
     "labyrinth-500": labyrinth.LARGE,

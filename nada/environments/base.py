@@ -24,6 +24,8 @@ class Environment(ABC):
     summary: str
     """One plain sentence for a reader who has not met the task."""
     measurables: tuple[str, ...]
+    key: str = ""
+    """One line on what the measurables stand for."""
     actions: tuple[str, ...]
     cap: int
     """The longest episode of a random walk."""

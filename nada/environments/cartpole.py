@@ -20,6 +20,10 @@ class CartPole(Environment):
     title = "Cart-pole, simple reward"
     summary = "Push a cart to swing its pole upright. The reward is the height of the pole, wherever the cart is."
     measurables = ("x", "v", "s", "c", "a", "h", "i", "j", "k", "l")
+    key = (
+        "x, v are the cart's position and velocity; s, c, k the sine, cosine and tangent of the pole's angle; "
+        "a its angular velocity; h = x + 2v, i = √|v|, j = s + c, l = a + sc − x"
+    )
     actions = ("PUSH LEFT", "NUDGE LEFT", "NUDGE RIGHT", "PUSH RIGHT")
     cap = 20
 

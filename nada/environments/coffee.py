@@ -22,6 +22,10 @@ class Coffee(FiniteEnvironment):
     title = "Coffee Task"
     summary = "A robot buys coffee and brings it to the office without getting wet. Rain and failure are random."
     measurables = ("SH", "SW", "SC", "SR", "SU", "SL", "S6", "S7", "S8", "S9")
+    key = (
+        "SH the user has coffee, SW the robot is wet, SC it has coffee, SR it rains, SU it has the umbrella, "
+        "SL it is in the office; S6 = ¬SR or SU, S7 = ¬SC and SL and SW, S8 = SU or ¬SL or SW, S9 = SU"
+    )
     actions = ("GO", "BUY", "GIVE", "TAKE")
     cap = 50
 

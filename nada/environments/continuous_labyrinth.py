@@ -23,6 +23,7 @@ class ContinuousLabyrinth(Environment):
     title = "Continuous labyrinth"
     summary = "Glide through the labyrinth with momentum. A bump into a wall stops you and pays −5."
     measurables = ("x", "y", "vx", "vy", "s", "d", "m", "qx", "qy")
+    key = "x, y is the position and vx, vy the velocity; s = x + y, d = |x − y|, m = xy, qx = √x, qy = √y"
     actions = ACTIONS
     cap = 10
 

@@ -77,6 +77,7 @@ class Labyrinth(FiniteEnvironment):
     goal: Cell = (8, 8)
     slip: float = 0.0
     formulas: Mapping[str, Formula] = field(default_factory=SEVEN.copy)
+    key: str = ""
     cap: int = 50
     samples: int = 10_000
     actions = ACTIONS
@@ -119,15 +120,21 @@ class Labyrinth(FiniteEnvironment):
         return np.moveaxis(blocked, 0, -1)
 
 
+_KEY = "x is the column and y the row; s = x + y, d = |x − y|, m = xy, qx = ⌊√x⌋, qy = ⌊√y⌋"
+_WIDE_KEY = f"{_KEY}; F8 to F100 are arbitrary functions of x and y"
+
+SMALL = Labyrinth(key=_KEY)
 WIDE = Labyrinth(
     title="Labyrinth, 100 measurables",
     summary="The same 10 × 10 labyrinth, with 93 more functions of x and y to choose from.",
     formulas=HUNDRED,
+    key=_WIDE_KEY,
 )
 UNIVERSAL = Labyrinth(
     title="Labyrinth, with a cell number",
     summary="The labyrinth with 100 measurables and one more, o = 10y + x, which numbers the cells.",
     formulas=HUNDRED | {"o": lambda x, y: 10 * y + x},
+    key=f"{_WIDE_KEY}; o = 10y + x",
 )
 LARGE = Labyrinth(
     title="Labyrinth, 500 × 500",
@@ -137,6 +144,7 @@ LARGE = Labyrinth(
     east_walls=frozenset((149, y) for y in range(50, 400)),
     north_walls=frozenset((x, 399) for x in range(50, 150)),
     goal=(400, 400),
+    key=_KEY,
     cap=20,
     samples=200_000,
 )

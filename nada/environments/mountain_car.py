@@ -18,6 +18,11 @@ class MountainCar(Environment):
     title = "Mountain car"
     summary = "Rock a weak car out of a valley. Every step pays −0.1 until it reaches the flag."
     measurables = ("x", "v", *(f"F{n}" for n in range(3, 21)))
+    key = (
+        "x is the position and v the velocity; F3 = x + v, F4 = |xv|, F5 = cos x, F6 = cos v, F7 = x − 2v, F8 = xv, "
+        "F9 = x², F10 = v², F11 = √|x|, F12 = √|v|, F13 = sin x cos v, F14 = x/100, F15 = v/100, F16 = 100x, "
+        "F17 = 100v, F18 = |x| − |v|, F19 = sin x − cos v, F20 = v − 2x"
+    )
     actions = ("REVERSE", "COAST", "FORWARD")
     cap = 20
     noise = 0.0

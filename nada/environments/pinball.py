@@ -35,6 +35,10 @@ class Pinball(Environment):
     title = "Pinball"
     summary = "Steer a bouncing ball into the hole. The nearer it is to the hole, the better the reward."
     measurables = ("x", "y", "vx", "vy", "F5", "F6", "F7", "F8", "F9", "F10")
+    key = (
+        "x, y is the position and vx, vy the velocity; "
+        "F5 = xy, F6 = x + y, F7 = vx·vy, F8 = vx + vy, F9 = x·vx, F10 = y·vy"
+    )
     actions = ("RIGHT", "UP", "LEFT", "DOWN")
     cap = 50
 

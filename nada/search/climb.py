@@ -5,6 +5,8 @@ from itertools import combinations
 from math import comb
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
 from nada.ambiguity.auto import Auto
 from nada.ambiguity.auto.neighbourhoods import FIXED
 from nada.ambiguity.judgement import Extension, Judgement
@@ -15,8 +17,7 @@ from nada.transitions import Members
 T = TypeVar("T")
 Walk: TypeAlias = Generator[Step, None, T]
 
-PATHS = 2
-SWAPS, ALTERNATIVES, MERGERS = 3, 2, 2
+SWAPS, ALTERNATIVES, MERGERS = 3, 4, 2
 CALM, CALMER = 0.1, 0.7
 """Sums of ambiguity are compared with CALM added, and differ if their ratio is below CALMER."""
 LARGEST = 30
@@ -74,14 +75,17 @@ class Climb:
         return best
 
     def _ascend(self, start: Members) -> Walk[Members]:
-        """Extend each path in turn, one size at a time, until a set has no useful extension."""
+        """Extend each path in turn, one size at a time, until a set has no useful extension.
+
+        The first path prefers plain measurables, and the second takes whatever resolves most.
+        """
         level = [start]
         while not self.judged[level[0]].stable and len(level[0]) < LARGEST:
             reached: list[Members] = []
-            for path in range(PATHS):
-                parent = level[min(path, len(level) - 1)]
-                extensions = self.judged[parent].extensions
-                options = (self._with(parent, extension) for extension in extensions[: 1 if parent != level[0] else 2])
+            for path, parent in enumerate((level[0], level[-1])):
+                extensions, gains = self.judged[parent].extensions, self.judged[parent].gains
+                ranked = sorted(extensions, key=lambda item: -gains.get(item.name, 0)) if path else extensions
+                options = (self._with(parent, extension) for extension in ranked[: 2 if parent == level[0] else 1])
                 if (members := next((option for option in options if option not in reached), None)) is None:
                     continue
                 if (yield from self.visit("extension", parent, members, path)).stable:
@@ -110,7 +114,7 @@ class Climb:
 
     def _cut(self, best: Members) -> Walk[Members | None]:
         """Drop members that only each other need, which no single removal can."""
-        helps = {name: self.need(best, name) for name in self._removable(best)}
+        helps = {name: self._need(best, name) for name in self._removable(best)}
         wanted = set(self.data.outcome_names(self.data.kept))
         while more := {name for name, need in helps.items() if not need or wanted & need.resolves.keys()} - wanted:
             wanted |= more
@@ -123,7 +127,7 @@ class Climb:
 
     def _swap(self, best: Members) -> Walk[Members | None]:
         """Trade a member for an earlier one that fixes it everywhere, or for one that is far easier to predict."""
-        order = self.data.names.index
+        order = self._plainness
         for name in self._removable(best):
             earlier = [other for other in self._stand_ins(best, name) if order(other) < order(name)]
             finer = [other for other in self._stand_ins(best, name) if self.estimator.looseness(best, other) > FIXED]
@@ -163,16 +167,18 @@ class Climb:
                 self.judged[members] = self.estimator.judge_beside(members, best)
                 yield Step("swap", best, self.judged[members], self._paths[best], adopted=False)
 
-    def need(self, members: Members, name: str) -> Extension | None:
+    def _need(self, members: Members, name: str) -> Extension | None:
         """What a member does for the others, if its removal was judged and it was seen to help."""
         rest = self.judged.get(_without(members, name))
         return next((item for item in rest.extensions if item.name == name), None) if rest else None
 
     def _stand_ins(self, best: Members, name: str) -> list[str]:
-        """Left-out measurables that do much of what a member does for the rest, best first."""
-        rest = self.judged[_without(best, name)]
-        enough = rest.gains.get(name, 0) / 2
-        return [item.name for item in rest.extensions if item.name != name and rest.gains.get(item.name, 0) >= enough]
+        return self.judged[_without(best, name)].stand_ins(name)
+
+    def _plainness(self, name: str) -> tuple[float, int]:
+        """Columns with fewer gaps come first, and then earlier ones."""
+        j = self.data.names.index(name)
+        return round(float(np.isnan(self.data.now[:, j]).mean()), 2), j
 
     def _removable(self, members: Members) -> list[str]:
         return [name for name in reversed(members) if name not in self.data.kept]

@@ -17,8 +17,13 @@ RECURRING, RECURRING_UNDER_NOISE = 0.08, 0.8
 class Auto(Estimator, Protocol):
     """What the default search and the verdict ask beyond a judgement."""
 
+    exact: bool
+    """Whether groups are exact, so that no true set is rejected for being ill-conditioned."""
     scan_limit: int
     """How many sets `refutes` gets through in a moment."""
+
+    def judge(self, members: Members, separator: str | None = None) -> Judgement:
+        """Judge a set. Its witness shows `separator` at work, if that is a useful extension."""
 
     def refutes(self, members: Members) -> bool:
         """A cheap check. True means that the set is not stable; False means that it has to be judged."""

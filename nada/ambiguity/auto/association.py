@@ -76,16 +76,16 @@ class Residuals:
         looseness = self.looseness(leftover)
         resolved, evidence = np.zeros((2, 3, 2, 2 * responses, count), np.float32)
         if len(some := np.flatnonzero(looseness > 0)):
-            resolved[0], evidence[0] = self._correlate(leftover.values, leftover.squares, leftover.free)
+            resolved[0], evidence[0] = self.correlate(leftover.values, leftover.squares, leftover.free)
             for k, curve in enumerate(bends(values.take(some, axis=2)), 1):
                 bent = Leftover.of(self.cells, curve)
-                found = self._correlate(bent.values, bent.squares, bent.free & leftover.free[:, some])
+                found = self.correlate(bent.values, bent.squares, bent.free & leftover.free[:, some])
                 resolved[k][..., some], evidence[k][..., some] = found
         resolved[:, :, responses:] *= (looseness >= MOSTLY) / 2
         evidence[:, :, responses:] *= looseness >= MOSTLY
         return resolved.reshape(TESTS, responses, count), evidence.reshape(TESTS, responses, count)
 
-    def _correlate(self, left: Array, squares: Array, free: Array) -> tuple[Array, Array]:
+    def correlate(self, left: Array, squares: Array, free: Array) -> tuple[Array, Array]:
         """Sum each group's correlation in two ways: squared, for effects that vary, and signed, for weak ones."""
         unit = (free / np.sqrt(squares + 1e-12))[:, None, :].astype(np.float32)
         turned = self._units.transpose(0, 2, 1)

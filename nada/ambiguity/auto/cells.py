@@ -63,6 +63,10 @@ class Cells:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (self.rows, self.points, self._basis, *(curve[1] for curve in self._curves)))
+
     def gather(self, table: Array) -> Array:
         """A table's values as (group, slot, column)."""
         return table.take(self.rows, axis=0)

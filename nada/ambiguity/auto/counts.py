@@ -34,6 +34,8 @@ class Counts:
     set. Elsewhere a set is refuted when what it leaves out changes an outcome's distribution within groups.
     """
 
+    exact = True
+
     def __init__(self, data: Transitions, states: Array) -> None:
         """`states` codes each sample's measurables, all together."""
         self.data = data
@@ -48,7 +50,7 @@ class Counts:
         self._coded: dict[str, tuple[Array, Array, Tally]] = {}
         self.scan_limit = 8_000_000 // (len(self._samples) + 1_000)
 
-    def judge(self, members: Members) -> Judgement:
+    def judge(self, members: Members, separator: str | None = None) -> Judgement:
         groups, usable = self._group(members)
         outcomes = list(self._outcomes(members, groups, usable))
         others = [name for name in self.data.names if name not in members]
@@ -66,7 +68,7 @@ class Counts:
         together = self._together(members, groups, usable)
         return found.judgement(
             members,
-            self._witness(members, {outcome.name: outcome for outcome in mixed}, *found.case()),
+            self._witness(members, {outcome.name: outcome for outcome in mixed}, *found.case(separator)),
             support=int(together.sizes[together.sizes > 1].sum()),
             count=int(together.variety.max(initial=1)) - 1,
             determined=tuple(name for name in others if not spread[name]),

@@ -43,12 +43,12 @@ class Findings:
         plain = next(name for name, gain in gains.items() if gain >= 0.7 * best)
         return sorted(gains, key=lambda name: (name != plain, -round(gains[name], 3)))
 
-    def case(self) -> tuple[str | None, str | None]:
-        """The outcome and the separator that a witness should show."""
+    def case(self, wanted: str | None) -> tuple[str | None, str | None]:
+        """The outcome and the separator that a witness should show: the wanted one if it is useful, or the best."""
         if not self.useful:
             worst = max(self.ambiguity, key=self.ambiguity.__getitem__)
             return (worst if self.ambiguity[worst] else None), None
-        best = self.ranked()[0]
+        best = wanted if wanted in self.useful else self.ranked()[0]
         helped = {outcome: self.shares[best][outcome] for outcome in self.ambiguity if outcome in self.useful[best]}
         return next(outcome for outcome, share in helped.items() if share >= max(helped.values()) / 2), best
 

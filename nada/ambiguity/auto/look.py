@@ -4,12 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from nada.ambiguity.auto.association import MOSTLY, SIGNED, TESTS, Leftover, Residuals
+from nada.ambiguity.auto.association import ROUNDING, SIGNED, TESTS, Leftover, Residuals
 from nada.ambiguity.auto.cells import Cells
 from nada.ambiguity.auto.pool import Pool
 from nada.ambiguity.auto.scaling import table
 from nada.ambiguity.auto.significance import threshold
-from nada.ambiguity.auto.together import proposals
 from nada.transitions import Array, Members
 
 LEAST_RESOLVED = 0.001
@@ -17,6 +16,7 @@ LEAST_RESOLVED = 0.001
 LOCAL_MISFIT, SHARED_MISFIT = 0.1, np.where(SIGNED, 0.02, 0.06)[:, None, None]
 """Where the set explains a measurable, the regression's misfit of it can mimic a gain. These are the shares to beat
 if the set fixes it in nearly every group and, for each test, if the set explains nearly all its variance."""
+CLOSE = 0.95
 PLACEBOS = 16
 COARSER, LASTING = 8, 0.7
 
@@ -86,24 +86,18 @@ class Look:
         coarse = Leftover.of(self._coarse, self._coarse.gather(column)).squares.sum() / self._coarse.freedom.sum()
         return bool(self.leftover.squares[:, k].sum() / self.cells.freedom.sum() >= LASTING * coarse)
 
-    def products(self, response: int) -> list[tuple[Members, Array]]:
-        """Left-out measurables that may help a response together, each group with its product as a pool column."""
-        cells, free = self.cells, np.flatnonzero(self.looseness >= MOSTLY)
-        if not len(free):
-            return []
-        bits, owners = self._bits
-        found = []
-        for chosen in proposals(
-            bits[:, cells.filled], owners, len(free), self.residuals.values[cells.filled, response]
-        ):
-            factors = (2 * bits[list(chosen)] - np.float32(1)) * cells.filled
-            left_out = owners[list(chosen)] < len(free)
-            # Only what the set does not tell of a left-out bit may count, or the product could mimic the set's own.
-            factors[left_out] = cells.residuals(factors[left_out].transpose(1, 2, 0))[0].transpose(2, 0, 1)
-            product = np.zeros(len(self.pool), np.float32)
-            product[cells.rows[cells.filled]] = factors.prod(axis=0)[cells.filled]
-            found.append((tuple(self.others[k] for k in np.sort(free[owners[list(chosen)][left_out]])), product))
-        return found
+    def faint(self) -> tuple[list[str], Array, Array]:
+        """Measurables that the set fixes closely but not exactly, with what that last bit resolves and the evidence.
+
+        At a fast sampling rate the last position differs little from the present one, and yet holds the speed.
+        """
+        smooth = [not self.pool.columns[j].discrete for j in self.pool.data.indices(self.others)]
+        close = np.flatnonzero((self.ties > CLOSE) & (self.ties < 1 - 10 * ROUNDING) & np.array(smooth, bool))
+        squares = self.leftover.squares[:, close]
+        free = squares > ROUNDING * np.maximum(self.cells.freedom, 1)[:, None]
+        resolved, evidence = self.residuals.correlate(self.leftover.values.take(close, axis=2), squares, free)
+        responses = len(self.outcomes)
+        return [self.others[k] for k in close], resolved[0, :responses], evidence[0, :responses]
 
     def witness(self, response: int, separator: str | None) -> tuple[int, int] | None:
         """Two samples of one group, as close as can be, that differ in the response and in the separator."""
@@ -134,20 +128,6 @@ class Look:
     @cached_property
     def _coarse(self) -> Cells:
         return self.pool.cells(self.members, self.rows, COARSER * self.size)
-
-    @cached_property
-    def _bits(self) -> tuple[Array, Array]:
-        """Two bits (high or low; outer or inner) of each free measurable, member and action, and their columns."""
-        pool, cells, free = self.pool, self.cells, np.flatnonzero(self.looseness >= MOSTLY)
-        own = [*(pool.columns[j] for j in pool.data.indices(self.members)), *pool.controls]
-        raw = np.nan_to_num(self.values.take(free, axis=2))
-        tied = self.ties[free] > 0.1
-        raw[:, :, tied] = self.leftover.values[:, :, free[tied]]
-        values = np.concatenate([raw.transpose(2, 0, 1), *(column.values[None, cells.rows] for column in own)])
-        values -= values[:, cells.filled].mean(axis=1)[:, None, None]
-        sizes = abs(values)
-        bits = np.concatenate([values > 0, sizes > sizes[:, cells.filled].mean(axis=1)[:, None, None]])
-        return bits, np.tile(np.arange(len(values)), 2)
 
 
 def _gaps(values: Array) -> Array:

@@ -1,11 +1,15 @@
 """`auto` on data whose states do not recur: groups are small cells of neighbours, with the trend removed."""
 
+from functools import partial
+from itertools import islice
+
 import numpy as np
 
 from nada.ambiguity.auto.association import PLAINEST, Leftover
 from nada.ambiguity.auto.findings import Findings
+from nada.ambiguity.auto.hidden import Hidden
 from nada.ambiguity.auto.look import LEAST_RESOLVED, LOCAL_MISFIT, Look
-from nada.ambiguity.auto.pool import Pool
+from nada.ambiguity.auto.pool import pool_of
 from nada.ambiguity.auto.scaling import scale, table
 from nada.ambiguity.auto.significance import threshold
 from nada.ambiguity.judgement import Groups, Judgement, witness
@@ -16,6 +20,7 @@ GLANCE_ROWS = 2_500
 """Most sets are refuted on this many rows. Only one that survives is judged on the whole pool."""
 DECISIVE_RESOLVED, DECISIVE_SHARE, DECISIVE_EVIDENCE, DECISIVE_LOOSENESS = 0.02, 0.08, 1.5, 0.6
 SUSPECTS, KEPT_GLANCES = 5, 3
+FAINT_RESOLVED, FAINT_SHARE = 0.04, 0.5
 FIXED = 0.02
 """A set fixes a measurable that is free in no more than this share of the samples."""
 NOISY = 0.03
@@ -26,28 +31,30 @@ HISTORY_RESOLVED, PERSISTENT_RESOLVED, PERSISTENT = 0.4, 0.08, 0.2
 class Neighbourhoods:
     """Judges sets of any mix of real numbers and categories. docs/method.md gives the method."""
 
-    scan_limit = 0
+    exact, scan_limit = False, 0
 
     def __init__(self, data: Transitions, parameters: Parameters) -> None:
         self.data = data
         self._size, self._rho = parameters.neighbour_count, parameters.rho
-        self._pool = Pool(data, parameters.group_count * self._size, parameters.seed)
+        self._pool = pool_of(data, parameters.group_count * self._size, parameters.seed)
         self._glance_rows = GLANCE_ROWS if len(self._pool) > 2 * GLANCE_ROWS else len(self._pool)
         self._glances: dict[Members, list[Look]] = {}
 
-    def judge(self, members: Members) -> Judgement:
-        return self._judge(members, self._glance(members))
+    def judge(self, members: Members, separator: str | None = None) -> Judgement:
+        return self._judge(members, self._glance(members), separator)
 
     def judge_beside(self, members: Members, stable: Members) -> Judgement:
         looks = self._glance(members)
         if all(self.looseness(members, name) <= FIXED for name in stable if name not in members):
             return self._write(members, looks, Findings(self.data.names, _ambiguity(looks)))
-        return self._judge(members, looks)
+        return self._judge(members, looks, state=stable)
 
     def refutes(self, members: Members) -> bool:
         return False
 
     def looseness(self, members: Members, name: str) -> float:
+        if any(self._pool.monotone(member, name) for member in members):
+            return 0.0
         look = self._glance(members)[0]
         return float(look.looseness[look.others.index(name)])
 
@@ -71,6 +78,7 @@ class Neighbourhoods:
             values = look.cells.gather(table(past, len(before)))
             resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
             resolved = (resolved * (evidence >= threshold(evidence.size))).max(axis=(0, 2))
+            resolved -= look.tests[0].max(axis=(0, 2), initial=0)  # What a present column explains too is misfit.
             for response in np.argsort(-resolved):
                 enough = resolved[response] >= HISTORY_RESOLVED
                 if enough or (resolved[response] >= PERSISTENT_RESOLVED and self._persists(look, response)):
@@ -105,16 +113,19 @@ class Neighbourhoods:
         self._glances = dict([*self._glances.items(), (members, looks)][-KEPT_GLANCES:])
         return looks
 
-    def _judge(self, members: Members, looks: list[Look]) -> Judgement:
+    def _judge(
+        self, members: Members, looks: list[Look], separator: str | None = None, state: Members = ()
+    ) -> Judgement:
+        """Look ever harder for a useful extension. Those in `state` are known not to be mere functions of others."""
         found = self._decisive(looks)
         if not found.useful and self._glance_rows < len(self._pool):
             looks = self._looks(members, len(self._pool))
             found = self._decisive(looks)
-        for search in (self._confirm, self._combine):
+        for search in (partial(self._confirm, state=state), self._magnify, self._combine):
             for look in looks:
                 if not found.useful:
                     search(look, found)
-        return self._write(members, looks, found)
+        return self._write(members, looks, found, separator)
 
     def _decisive(self, looks: list[Look]) -> Findings:
         """Every gain, with the significant ones counted as useful if any of them is beyond doubt."""
@@ -137,12 +148,12 @@ class Neighbourhoods:
                 found.add(look.others[k], look.outcomes[response], shares[at], strength[at], useful[at])
         return found
 
-    def _confirm(self, look: Look, found: Findings) -> None:
+    def _confirm(self, look: Look, found: Findings, state: Members) -> None:
         """Count the modest gains that are neither a function of the set nor an echo of time."""
         resolved, evidence = look.tests
         promise = (resolved * look.passed).max(axis=0)
         suspects = [k for k in np.argsort(-promise.sum(axis=0), kind="stable") if promise[:, k].any()]
-        for k in [k for k in suspects[: 3 * SUSPECTS] if look.lasts(k)][:SUSPECTS]:
+        for k in islice((k for k in suspects if look.others[k] in state or look.lasts(k)), SUSPECTS):
             column = self._pool.columns[self.data.names.index(look.others[k])].values
             helped = look.beats_placebos(column, look.passed[..., k], evidence[..., k], look.threshold)
             for response in np.flatnonzero(helped):
@@ -151,11 +162,22 @@ class Neighbourhoods:
             if found.useful:
                 return
 
+    def _magnify(self, look: Look, found: Findings) -> None:
+        """Count a measurable that the set all but fixes, if the little that is new in it resolves much."""
+        if look.residuals.ambiguity.max() < FAINT_RESOLVED:
+            return
+        names, resolved, evidence = look.faint()
+        shares = look.share(resolved)
+        passed = (resolved >= FAINT_RESOLVED) & (shares >= FAINT_SHARE) & (evidence >= look.threshold)
+        for response, k in zip(*np.nonzero(passed), strict=True):
+            found.add(names[k], look.outcomes[response], shares[response, k], evidence[response, k], useful=True)
+
     def _combine(self, look: Look, found: Findings) -> None:
-        """Count two or three measurables whose product helps."""
+        """Count the measurables behind a product or a ragged shape that helps."""
+        hidden = Hidden(look)
         least = threshold(len(look.outcomes) * (len(self.data.names) + 1) ** 3)
         for response in np.flatnonzero(look.residuals.ambiguity >= NOISY):
-            if not (products := look.products(response)):
+            if not (products := hidden.proposals(response)):
                 continue
             values = look.cells.gather(table([product for _, product in products], len(self._pool)))
             resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
@@ -182,21 +204,20 @@ class Neighbourhoods:
         now, before = surprise[samples], surprise[self.data.previous[samples]]
         return bool(now @ before > PERSISTENT * (before @ before))
 
-    def _write(self, members: Members, looks: list[Look], found: Findings) -> Judgement:
-        outcome, separator = found.case()
+    def _write(self, members: Members, looks: list[Look], found: Findings, wanted: str | None = None) -> Judgement:
+        outcome, separator = found.case(wanted)
         shown = None
         for look in looks:
             if outcome in look.outcomes and (separator or found.ambiguity[outcome] >= NOISY):
                 pair = look.witness(look.outcomes.index(outcome), separator)
                 shown = pair and witness(self.data, members, pair, outcome, separator)
         last = looks[-1]
-        variance = last.leftover.squares.sum(axis=0) / max(last.residuals.freedom, 1)
-        fixed = ((last.looseness < 0.5) | (variance < 1e-3)) & (last.residuals.freedom > 0)
+        fixed = ((last.looseness < 0.5) | (last.ties > 0.997)) & (last.residuals.freedom > 0)
         return found.judgement(
             members,
             shown,
             support=min(int(look.cells.sizes[look.cells.freedom > 1].sum()) for look in looks),
-            determined=tuple(name for name, is_fixed in zip(last.others, fixed, strict=True) if is_fixed),
+            determined=tuple(name for name in np.array(last.others, object)[fixed] if name not in found.useful),
         )
 
 

@@ -1,6 +1,10 @@
 """The shuffled, scaled sample that neighbourhoods are drawn from."""
 
+from functools import lru_cache
+from threading import Lock
+
 import numpy as np
+from cachetools import LRUCache, cached
 
 from nada.ambiguity.auto.cells import Cells
 from nada.ambiguity.auto.codes import codes, refine
@@ -9,6 +13,7 @@ from nada.transitions import Array, Members, Transitions
 
 SMALLEST_STRATUM = 12
 """Discrete columns group exactly only while the average stratum keeps this many rows."""
+SHARED_VALUES, SHARED_BYTES = 2_000_000, 50_000_000
 RARE_SHARE = 0.05
 """Of any first rows of the pool, about this share is set aside for each kind of rare outcome."""
 
@@ -21,6 +26,8 @@ class Pool:
 
     def __init__(self, data: Transitions, size: int, seed: int) -> None:
         self.data = data
+        self.token = object()
+        """Stands for the pool in the cache of cells, which must not keep its samples alive."""
         self.samples = _shuffle(data, size, np.random.default_rng(seed))
         self.columns = self.scaled(data.now, [column.labels is not None for column in data.measurables])
         self.table = table([column.values for column in self.columns], len(self))
@@ -57,8 +64,19 @@ class Pool:
         columns = [*self.controls, *(self.columns[j] for j in self.data.indices(members) if self.gappy[j])]
         return np.isfinite(sum((column.values[:count] for column in columns), self.responses(outcome)[0][:count]))
 
+    def monotone(self, first: str, second: str) -> bool:
+        """Whether two measurables sort the samples alike, as x and x³ do, so that each fixes the other."""
+        one, other = (self.data.now[self.samples[:2_000], j] for j in self.data.indices((first, second)))
+        order = np.flatnonzero(np.isfinite(one + other))
+        order = order[np.argsort(one[order])]
+        steps, follows = np.sign(np.diff(one[order])), np.sign(np.diff(other[order]))
+        return bool(steps.any() and ((follows == steps).all() or (follows == -steps).all()))
+
     def cells(self, members: Members, rows: Array, size: int) -> Cells:
         """Group these rows exactly on the action and on discrete members, and by distance on the rest."""
+        return _cells(self, members, rows, size)
+
+    def cut(self, members: Members, rows: Array, size: int) -> Cells:
         columns = [self.columns[j] for j in self.data.indices(members)]
         strata, smooth = self._stratify(self._actions, columns, len(rows))
         length = int(rows.max(initial=-1)) + 1
@@ -88,6 +106,23 @@ class Pool:
         if within <= 1e-4 * between or within <= 1e-9 * abs(means).max():
             return 0 * values  # All that is left is rounding.
         return left if between > within else values
+
+
+def pool_of(data: Transitions, size: int, seed: int) -> Pool:
+    """The pool of these samples. A small one is shared with the last runs, which often differ only in ρ."""
+    return (_recent_pool if data.now.size <= SHARED_VALUES else Pool)(data, size, seed)
+
+
+_recent_pool = lru_cache(maxsize=2)(Pool)
+
+
+@cached(
+    LRUCache(SHARED_BYTES, getsizeof=lambda cells: cells.nbytes),
+    key=lambda pool, members, rows, size: (pool.token, members, hash(rows.tobytes()), size),
+    lock=Lock(),
+)
+def _cells(pool: Pool, members: Members, rows: Array, size: int) -> Cells:
+    return pool.cut(members, rows, size)
 
 
 def _deviation(values: Array) -> np.floating:

@@ -1,4 +1,4 @@
-"""Finding measurables that help only together, such as two signs whose product sets the reward."""
+"""A fast screen for two or three bits whose parity goes with an outcome, over 64 samples at a time."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ MOST_FOR_TRIPLES = 260
 PROPOSALS, PROMISING = 3, 4.0
 
 
-def proposals(bits: Array, owners: Array, wanted: int, residual: Array) -> list[tuple[int, ...]]:
+def parities(bits: Array, owners: Array, wanted: int, residual: Array) -> list[tuple[int, ...]]:
     """Pairs and triples of rows of `bits` whose parity goes with the sign of the residual. A screen, not a test.
 
     `owners` gives each row's column. Each proposal holds a column below `wanted`, and no column twice. Triples
