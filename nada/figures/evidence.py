@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, Figure, Trace, arrows, axis, dots, escape, figure, words
 from nada.result import Result
@@ -47,7 +48,7 @@ def predictions(result: Result) -> Figure:
         dots([0] * len(left), list(before.values()), {"size": 13, "color": GREEN}),
         dots([1] * len(after), list(after.values()), {"size": 13, "color": INK, "symbol": symbols}),
     ]
-    frame = {"showgrid": False, "fixedrange": True, "tickfont": {"color": INK, "size": 14}}
+    frame: dict[str, Any] = {"showgrid": False, "fixedrange": True, "tickfont": {"color": INK, "size": 14}}
     rows = frame | {"range": [len(right) - 0.6, -0.4]}
     ends = {"tickvals": [0, 1], "ticktext": ["Now", "After the step"], "tickfont": {"color": MUTED, "size": 13}}
     return figure(

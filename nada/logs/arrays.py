@@ -29,16 +29,12 @@ def read_arrays(content: Mapping[Any, Any], limits: Limits) -> Table:
     if not columns:
         raise NadaError("The log holds no arrays. Give one array for each quantity, with one entry for each step.")
     lead = _lead(columns)
-    if columns[lead].dtype == object and len(columns[lead]) and all(map(_is_sequence, columns[lead])):
-        if len({len(part) for part in columns[lead]}) > 1:
-            count = len(columns[lead])
-            return read_episodes(
-                ({n: v[i] for n, v in columns.items() if len(v) == count} for i in range(count)), limits
-            )
+    size, steps = len(columns[lead]), columns[lead]
+    if steps.dtype == object and all(map(_is_sequence, steps)) and len(set(map(len, steps))) > 1:
+        return read_episodes(({n: v[i] for n, v in columns.items() if len(v) == size} for i in range(size)), limits)
     if (streams := _streams(columns, lead, flat)) is not None:
         return read_episodes(streams, limits)
-    size = len(columns[lead])
-    fitting = {}
+    fitting: dict[str, Array] = {}
     for name, values in columns.items():
         if len(values) == size + 1 and names.usual(name) is None:
             fitting |= {name: values[:-1], f"next_{name}": values[1:]}
@@ -94,7 +90,7 @@ def read_records(records: Iterable[tuple[int, Any]], limits: Limits) -> Table:
         # RLlib cuts its batches anywhere, and numbers its episodes.
         return replace(table, starts=table.rows == 0) if "eps_id" in table else table
     columns: dict[str, list[Any]] = {}
-    rows = []
+    rows: list[int] = []
     for number, record in chain([first], objects):
         for name, value in _flattened(record):
             column = columns.setdefault(name, [])

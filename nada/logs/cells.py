@@ -1,5 +1,6 @@
 """Cells of any type, into numbers and categories. Every format ends here, so all are read by the same rules."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nada.logs.limits import COLUMNS, Limits
-from nada.logs.table import Field, distinct, natural, whole
+from nada.logs.table import Field, distinct, whole
 from nada.transitions import Array
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -31,8 +32,8 @@ class Cells:
 
     rows: Array
     limits: Limits
-    comma: bool = False
-    """Whether the decimal mark is a comma."""
+    marks: str = "."
+    """The decimal marks in use: a point, a comma, or both."""
 
     def of_values(self, name: str, values: Sequence[Any] | Array) -> list[Field]:
         """From a NumPy array or a list of Python objects."""
@@ -94,10 +95,9 @@ class Cells:
             return None
 
     def _pointed(self, text: Any) -> Any:
-        if not self.comma:
-            return text
-        grouped = pc.match_substring_regex(text, r"^[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$")
-        return pc.replace_substring(pc.if_else(grouped, pc.replace_substring(text, ".", ""), text), ",", ".")
+        if "." not in self.marks:
+            text = _ungrouped(text, ".")
+        return pc.replace_substring(text, ",", ".") if "," in self.marks else text
 
     def _of_text(self, name: str, text: Any) -> list[Field]:
         if (quick := self.numbers(text)) is not None:
@@ -110,12 +110,15 @@ class Cells:
         values[numeric] = floats(plain.filter(arrow(numeric)))
         if not (odd := there & ~numeric).any():
             return [Field(name, name, values)]
-        if matches(text, ARRAY).sum() > half or not (odd & ~matches(text, r"^(?:array|tensor)?\(?\[")).any():
+        # (0.5) is an accountant's negative number, and no tuple.
+        if (matches(text, ARRAY) & ~matches(text, rf"^\({NUMBER}\)$")).sum() > half or not (
+            odd & ~matches(text, r"^(?:array|tensor)?\(?\[")
+        ).any():
             bare = pc.replace_substring_regex(pc.replace_substring_regex(text, WRAPPING, " "), "[,;|]", " ")
             lists = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(only(bare, there)))
             if matches(text, r"\s\.\.\.[\s,]").any():
                 return [self._faulty(name, "holds arrays that were cut short with '...' when they were printed")]
-            parts = replace(self, comma=False)._elements(name, lists)
+            parts = replace(self, marks=".")._elements(name, lists)
             if not parts[0].fault or matches(text, r"\d\.\d").any():
                 return parts
         elif matches(text, DATE).sum() > half:
@@ -135,12 +138,8 @@ class Cells:
         plain = pc.replace_substring_regex(plain, r"^(?:np\.\w+|tensor|array)\(([^,()\[]*)(?:,.*)?\)$", r"\1")
         plain = pc.replace_substring_regex(plain, r"^(?:true|true_|np\.true_|wahr|vrai)$", "1")
         plain = pc.replace_substring_regex(plain, r"^(?:false|false_|np\.false_|falsch|faux)$", "0")
-        if self.comma:
-            return self._pointed(plain)
-        grouped = r"^[-+]?[1-9]\d{0,2}(?:,\d{3})+"
-        if not matches(plain, grouped + r"\.\d+$").any():
-            return plain
-        return pc.if_else(pc.match_substring_regex(plain, grouped), pc.replace_substring(plain, ",", ""), plain)
+        plain = self._pointed(_ungrouped(plain, r"'’\x{a0}\x{202f}"))
+        return _ungrouped(plain, ",") if matches(plain, r",\d{3}\.\d+$").any() else plain
 
     def _elements(self, name: str, lists: Any) -> list[Field]:
         """One column for each element of an array, in row-major order if it is nested."""
@@ -167,15 +166,17 @@ class Cells:
         return Field(name, name, np.full(len(self.rows), np.nan), fault=fault)
 
 
+def _ungrouped(text: Any, mark: str) -> Any:
+    """Numbers without this mark between their thousands."""
+    grouped = pc.match_substring_regex(text, rf"^[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[.,]\d*)?$")
+    return pc.if_else(grouped, pc.replace_substring_regex(text, f"[{mark}]", ""), text)
+
+
 def _category(name: str, text: Any) -> Field:
     """Words such as `none` and `NA` are labels here. Only an empty cell or a printed NaN is a gap."""
     coded = only(text, ~matches(text, "^(?:|nan|NaN|<NA>)$")).dictionary_encode()
-    labels = coded.dictionary.to_pylist()
-    if len(labels) > 10_000:
-        return Field(name, name, floats(coded.indices), tuple(labels))
-    order = sorted(range(len(labels)), key=lambda code: natural(labels[code]))
-    codes = floats(arrow(np.argsort(order)).take(coded.indices))
-    return Field(name, name, codes, tuple(labels[code] for code in order))
+    written = [unicodedata.normalize("NFC", label) for label in coded.dictionary.to_pylist()]
+    return Field(name, name, floats(coded.indices), tuple(written)).relabelled(written)
 
 
 def _dates(name: str, text: Any) -> Field:

@@ -41,13 +41,13 @@ def read_delimited(file: IO[bytes], limits: Limits) -> Table:
     head = _rows(mended, separator)
     header = find_header(head)
     limits.check_shape(0, len(header.names))
-    comma = _decimal_comma([cell.strip() for row in head[header.skip :] for cell in row], separator)
+    marks = _decimal_marks([cell.strip() for row in head[header.skip :] for cell in row], separator)
     skipped: dict[int, Any] = {}
     blocks = _blocks(file, min(max(4 * MEGABYTE, 50_000 * len(header.names)), 32 * MEGABYTE))
     if mended != lines and head != _rows(lines, separator):
         blocks = (_mended(_decoded(block), separator).encode() for block in blocks)
     batches = _batches(blocks, separator, header, skipped)
-    return _table(batches, header, skipped, Cells(np.empty(0), limits, comma), separator)
+    return _table(batches, header, skipped, Cells(np.empty(0), limits, marks), separator)
 
 
 def _decoded(data: bytes) -> str:
@@ -88,14 +88,15 @@ def _mended(text: str, separator: str) -> str:
     return re.sub(cell, lambda found: f'"{found[2]}"' if found[2] else found[1] or found[0], text)
 
 
-def _decimal_comma(cells: list[str], separator: str) -> bool:
-    """Whether the commas in numbers are decimal marks. If 1,234 may be either, its column is refused later."""
+def _decimal_marks(cells: list[str], separator: str) -> str:
+    """Those that some number shows to be so. If 1,234 may be either kind of number, its column is refused later."""
     commas = [cell for cell in cells if re.fullmatch(r"[-+−]?[\d.]*\d,\d+(?:[eE][-+]?\d+)?", cell)]
     grouping = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
     points = any(re.fullmatch(r"[-+−]?[\d,]*\.\d+", cell) and not re.fullmatch(grouping, cell) for cell in cells)
     certain = [cell for cell in commas if separator == ";" or not re.fullmatch(grouping, cell)]
     # In a comma-separated file, "3,4" is as likely a pair of coordinates.
-    return not points and any(separator != "," or re.search(r",\d\d", cell) for cell in certain)
+    comma = any(separator != "," or (not points and re.search(r",\d\d", cell)) for cell in certain)
+    return "." * (points or not comma) + "," * comma
 
 
 def _blocks(file: IO[bytes], size: int) -> Iterator[bytes]:
@@ -164,7 +165,7 @@ def _table(batches: Iterator[Any], header: Header, skipped: dict[int, Any], cell
     lines = lines[~np.isin(lines, list(skipped))][:count]
     rows = lines[np.concatenate(kept)]
     notes = _check_skipped(skipped, int(rows.max(initial=0)), separator)
-    cells = Cells(rows, cells.limits, cells.comma)
+    cells = Cells(rows, cells.limits, cells.marks)
     fields = [
         item
         for name, early, late in zip(header.names, numbers, texts, strict=True)
@@ -181,7 +182,7 @@ def _fields(name: str, early: Array, late: list[Any], cells: Cells) -> list[Fiel
     if not late:
         return [Field(name, name, finite(early))]
     text = pa.Array.from_buffers(pa.float64(), len(early), [None, pa.py_buffer(early)]).cast(pa.large_string())
-    if cells.comma:
+    if cells.marks == ",":
         text = pc.replace_substring(text, ".", ",")
     return cells.of_arrow(name, pa.concat_arrays([text, *late]))
 
@@ -205,7 +206,7 @@ def _stray_rows(batch: Any, header: Header) -> tuple[Array, Array]:
 
 def _check_skipped(skipped: dict[int, Any], last: int, separator: str) -> list[str]:
     """Blank lines and comments are passed over, as is a last line that was cut short. Any other is a fault."""
-    notes = []
+    notes: list[str] = []
     for number, row in skipped.items():
         if not row.text.strip(f" \t\0\x1a{separator}") or row.text.lstrip().startswith(("#", "%", "//", "```")):
             continue

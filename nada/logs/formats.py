@@ -93,7 +93,7 @@ def _read(file: IO[bytes], size: int, limits: Limits, unpack: bool) -> Table:
         return arrays.read_matrix(_npy(file, limits), limits)
     if start.startswith(b"\x89HDF"):
         return _read_hdf5(file, size, limits)
-    if re.match(rb"(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{", start):
+    if re.match(rb"(?:\xef\xbb\xbf)?(?:(?:#|//|```).*\n)*\s*(?:\[\s*)?\{", start):
         return _read_json(file, limits)
     return read_delimited(file, limits)
 
@@ -159,14 +159,20 @@ def _parquet(file: Any, size: int, limits: Limits) -> Any:
     import pyarrow.parquet as pq
 
     metadata = pq.read_metadata(file)
-    limits.check_shape(metadata.num_rows, metadata.num_columns)
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = [group.column(j) for group in groups for j in range(group.num_columns)]
-    limits.check_values(sum(chunk.num_values for chunk in chunks))
-    limits.check_bytes(sum(chunk.total_uncompressed_size for chunk in chunks), size)
+    groups = [metadata.row_group(k) for k in range(metadata.num_row_groups)]
+    limits.check_shape(sum(group.num_rows for group in groups), metadata.num_columns)
+    limits.check_bytes(sum(group.total_byte_size for group in groups), size)
+    schema = [metadata.schema.column(j) for j in range(metadata.num_columns)]
     # Text stays coded until its full size has been checked.
-    text = list({chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"})
-    return pq.ParquetFile(file, metadata=metadata, read_dictionary=text).read(use_threads=False)
+    text = [column.path for column in schema if column.physical_type == "BYTE_ARRAY"]
+    reader = pq.ParquetFile(file, metadata=metadata, read_dictionary=text, pre_buffer=False)
+    values = 0
+    for j in (j for j, column in enumerate(schema) if column.max_repetition_level):
+        # Asking a damaged column for its size aborts the process. A scan raises instead, and holds nothing.
+        reader.reader.scan_contents([j])
+        values += sum(group.column(j).num_values for group in groups)
+        limits.check_values(values)
+    return reader.read(use_threads=False)
 
 
 def read_arrow(table: Any, limits: Limits) -> Table:

@@ -120,7 +120,7 @@ def _hints(data: Transitions, roles: Roles, episodes: Episodes) -> Iterator[str]
     name, known = data.target.name, data.reward[~np.isnan(data.reward)]
     unusual = int((known != np.sort(known[:101])[len(known[:101]) // 2]).sum())
     if not unusual and data.terminated is None and episodes.marks and name not in (*data.names, TERMINATED):
-        yield f'The empty set predicts a constant. To ask what predicts the end of an episode, use --target "{TERMINATED}".'
+        yield f'The empty set predicts a constant. To ask what ends an episode, use --target "{TERMINATED}".'
     elif 0 < unusual < RARE <= len(known) / 10:
         yield f"Only {unusual} of {len(known):,} samples have an unusual {name}, which says little about its causes."
     if not data.action_columns:
@@ -142,5 +142,5 @@ def _digest(data: Transitions) -> str:
     """A fingerprint of the samples, which is the same however the log was saved."""
     digest = hashlib.sha256()
     for values in (*data.now.T, *data.actions.T, data.reward, data.previous):
-        digest.update(np.ascontiguousarray(values))
+        digest.update(np.ascontiguousarray(values).data)
     return digest.hexdigest()[:16]

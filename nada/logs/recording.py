@@ -117,28 +117,29 @@ class Recording:
         outcomes = {"reward": reward, "terminated": terminated, "truncated": truncated}
         fields = [
             *now,
-            *(Field(name, name, present) for name, present, _ in sensors),
+            *(present for present, _ in sensors),
             *_fields(acted, rest[2 * len(seen) :], ""),
             *(Field(name, name, values) for name, values in outcomes.items()),
             *after,
-            *(Field(f"next_{name}", name, following) for name, _, following in sensors),
+            *(following for _, following in sensors),
         ]
         yield replace(
             table_of(fields, np.arange(self.samples)),
             starts=starts,
             name=env.spec.id if getattr(env, "spec", None) else type(env.unwrapped).__name__,
-            recording={"seed": self.seed, "added": [name for name, _, _ in sensors]},
+            recording={"seed": self.seed, "added": [present.name for present, _ in sensors]},
         )
 
-    def _sensors(self, now: list[Field], after: list[Field], starts: Array) -> list[tuple[str, Array, Array]]:
-        """Each added sensor's name, values and next values."""
+    def _sensors(self, now: list[Field], after: list[Field], starts: Array) -> list[tuple[Field, Field]]:
+        """Each added sensor, and its next values."""
         rng = np.random.default_rng(self.seed)
         sensors = []
         for k in range(self.redundant):
             j, turn = k % len(now), k // len(now)
             name, form = list(FORMS.items())[(j + turn) % len(FORMS)]
             name = name.format(now[j].name) + (f" ({turn // len(FORMS) + 1})" if turn >= len(FORMS) else "")
-            sensors.append((name, *(form(item.cells().astype(float)) for item in (now[j], after[j]))))
+            pair = _pair(name, form(now[j].cells().astype(float)), form(after[j].cells().astype(float)))
+            sensors.append((pair[0].as_category(), pair[1].as_category()) if now[j].labels else pair)
         if self.distractors:
             memory = np.resize(MEMORIES, self.distractors)
             present, following = rng.normal(size=(2, len(starts), self.distractors))
@@ -147,8 +148,12 @@ class Recording:
                 if not fresh:
                     present[i] = following[i - 1]
                 following[i] += memory * present[i]
-            sensors += [(f"distractor {k + 1}", present[:, k], following[:, k]) for k in range(self.distractors)]
+            sensors += [_pair(f"distractor {k + 1}", present[:, k], following[:, k]) for k in range(self.distractors)]
         return sensors
+
+
+def _pair(name: str, present: Array, following: Array) -> tuple[Field, Field]:
+    return Field(name, name, present), Field(f"next_{name}", f"next_{name}", following)
 
 
 def _made(name: str) -> Any:
@@ -195,7 +200,7 @@ def _streams(env: Any, seed: int) -> Iterator[list[float]]:
             split(env.action_space, batch),
             terminated | truncated,
         )
-        for k in np.flatnonzero(~resetting):
+        for k in np.flatnonzero(~resetting).tolist():
             real = numbers(info["final_obs"][k]) if ended[k] and mode == "SameStep" else after[k]
             yield [k, rewards[k], terminated[k], truncated[k], *now[k], *real, *actions[k]]
         if mode == "Disabled" and ended.any():

@@ -290,6 +290,7 @@ def _settle_target(roles: Roles, target: str | None) -> str | None:
 
 def _with_categories(table: Table, roles: Roles, options: Options) -> Roles:
     categories, numbers = table.find(options.categories), table.find(options.numbers)
+    measurables = having(roles, "measurable")
     for name in having(roles, "measurable", "action", "reward"):
         item, role = table[name], roles[name]
         if name in numbers and item.labels is not None:
@@ -297,7 +298,7 @@ def _with_categories(table: Table, roles: Roles, options: Options) -> Roles:
         if name in categories or item.labels is not None:
             roles[name] = replace(role, category=True)
         elif name not in numbers and role.kind != "reward":
-            coded = _few_actions(item.values) if role.kind == "action" else _is_code(table, item)
+            coded = _few_actions(item.values) if role.kind == "action" else _is_code(item, measurables)
             roles[name] = replace(role, category=coded)
     return roles
 
@@ -309,8 +310,8 @@ def _few_actions(values: Array) -> bool:
     return numbered or len(levels) <= min(FEW_ACTIONS, len(values) / 5)
 
 
-def _is_code(table: Table, item: Field) -> bool:
-    """Whether whole numbers stand for states. One of several numbered columns is a quantity."""
-    if not re.fullmatch(names.CODE, fold(item.name)) or not whole(item.values):
-        return False
-    return not (fold(item.name).endswith("_0") and table.match(fold(item.name)[:-1] + "1"))
+def _is_code(item: Field, measurables: Sequence[str]) -> bool:
+    """Whether whole numbers stand for states. `s` and `obs_0` do so only if they are the whole observation."""
+    name = fold(item.name)
+    alone = len(measurables) == 1 or not (len(name.split("_")[0]) == 1 or name.endswith("_0"))
+    return alone and bool(re.fullmatch(names.CODE, name)) and whole(item.values)

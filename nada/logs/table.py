@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
@@ -41,6 +41,14 @@ class Field:
         return replace(
             self, values=codes, labels=tuple(repr(level + 0).removesuffix(".0") for level in levels.tolist())
         )
+
+    def relabelled(self, labels: Collection[str]) -> "Field":
+        """The same category, coded by these labels in their natural order."""
+        # Free text is never a candidate, and is not worth sorting slowly.
+        ordered = sorted(set(labels), key=natural if len(labels) < 10_000 else None)
+        codes = {label: code for code, label in enumerate(ordered)}
+        lookup = np.array([*(codes[label] for label in self.labels or ()), np.nan])
+        return replace(self, values=lookup[np.nan_to_num(self.values, nan=-1).astype(int)], labels=tuple(ordered))
 
     def cells(self, index: Any = slice(None)) -> Array:
         """Values as their user wrote them."""
@@ -106,8 +114,9 @@ class Table:
         return list(dict.fromkeys(found))
 
     def take(self, index: Array) -> "Table":
+        """The first rows, or all of them in another order within each file."""
         fields = tuple(replace(item, values=item.values[index]) for item in self.fields)
-        return replace(self, fields=fields, rows=self.rows[index], starts=self.starts[index])
+        return replace(self, fields=fields, rows=self.rows[index], starts=self.starts[: len(index)])
 
 
 def table_of(fields: Iterable[Field], rows: Array, notes: Iterable[str] = ()) -> Table:
@@ -161,13 +170,8 @@ def alike(fields: Sequence[Field]) -> list[Field]:
     if len({item.labels for item in fields}) == 1:
         return list(fields)
     fields = [item.as_category() for item in fields]
-    labels = tuple(sorted({label for item in fields for label in item.labels or ()}, key=natural))
-    codes = {label: code for code, label in enumerate(labels)}
-    recoded = []
-    for item in fields:
-        lookup = np.array([*(codes[label] for label in item.labels or ()), np.nan])
-        recoded.append(replace(item, values=lookup[np.nan_to_num(item.values, nan=-1).astype(int)], labels=labels))
-    return recoded
+    labels = {label for item in fields for label in item.labels or ()}
+    return [item.relabelled(labels) for item in fields]
 
 
 def title(name: object, position: int) -> str:

@@ -37,8 +37,8 @@ def _ends_on(episodes: Episodes, rows: Array) -> bool:
 def _acts_late(table: Table, roles: Roles, linked: Array) -> bool:
     """Whether the next row's action explains some column's change, and this row's action explains no other's.
 
-    A controller that reacts to the change also gives it away, but then its next action is harder to foresee from
-    this row than its present one. So that is checked too.
+    A controller that reacts to the change also gives it away. But then a row explains much of its own action, and
+    less of the next one, so that is ruled out.
     """
     rows = np.flatnonzero(linked)[:ROWS]
     numbers = [table[name].values for name in having(roles, "measurable") if not roles[name].category][:COLUMNS]
@@ -55,7 +55,8 @@ def _acts_late(table: Table, roles: Roles, linked: Array) -> bool:
         with_both = _left(after, now, this, following)
         explained = (with_following < 0.5 * with_this) & (with_this > 1e-12)
         contradicted = (with_both < 0.5 * with_following) & (with_following > 1e-12) & ~explained
-        reacting = _left(following, now).sum() > 1.2 * _left(this, now).sum()
+        free, free_next = _left(this, now), _left(following, now)
+        reacting = free.min() < 0.6 and free_next.sum() > 1.2 * free.sum()
     return bool(explained.any() and not contradicted.any() and not reacting)
 
 

@@ -25,7 +25,10 @@ def read_workbook(file: IO[bytes], archive: zipfile.ZipFile, limits: Limits) -> 
     file.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(file)
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        grids = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise ValueError(error) from None
     sheets = [replace(_read_sheet(grid, limits), name=name) for name, grid in grids.items() if any(map(any, grid))]

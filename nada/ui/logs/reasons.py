@@ -19,7 +19,6 @@ from nada.transitions import Members, listing
 from nada.ui import jobs, links, text
 from nada.ui.chart import chart
 from nada.ui.logs.source import Chosen
-from nada.ui.views import _title as title
 
 RESAMPLES = 20
 MOST_NAMES = 30
@@ -30,7 +29,7 @@ REASONS = {
 
 
 def show_predictions(result: Result) -> None:
-    title("What each column is needed for", "An arrow gives the share of an outcome’s ambiguity that it resolves.")
+    text.title("What each column is needed for", "An arrow gives the share of an outcome’s ambiguity that it resolves.")
     if result.selected:
         height = min(max(52 * len(outcomes(result)) + 50, 200), 700)
         chart(predictions(result), key="predictions", height=height, name="What each column is needed for")
@@ -39,7 +38,7 @@ def show_predictions(result: Result) -> None:
 
 
 def show_dropped(result: Result) -> None:
-    title("Why the others were left out", "Redundant ones may stand in for a selected column.")
+    text.title("Why the others were left out", "Redundant ones may stand in for a selected column.")
     groups: dict[str, list[str]] = {}
     for name, why in sorted(result.dropped.items(), key=lambda item: not item[1].given):
         groups.setdefault(REASONS.get(why.reason) or f"Redundant, given {listing(why.given)}", []).append(name)
@@ -50,7 +49,7 @@ def show_dropped(result: Result) -> None:
 
 
 def show_stability(study: Study, result: Result) -> None:
-    title("How stable the answer is", "The search again, on random parts of the log.")
+    text.title("How stable the answer is", "The search again, on random parts of the log.")
     if st.session_state.get("resampled") is not study:
         jobs.cancel("stability")
         st.session_state.pop("resampled", None)
@@ -75,7 +74,7 @@ def show_stability(study: Study, result: Result) -> None:
 def show_witnesses(result: Result) -> None:
     witnesses = {name: why.witness for name, why in result.evidence.items() if why.witness}
     if witnesses:
-        title(
+        text.title(
             "Rows to look up",
             "Without a selected column, these two rows of your log look alike and yet end differently.",
         )
@@ -83,7 +82,7 @@ def show_witnesses(result: Result) -> None:
 
 
 def show_export(chosen: Chosen, log: Log, result: Result, given: dict[str, Any]) -> None:
-    title("Use the answer", "The same run in Python, and the log with only the selected columns.")
+    text.title("Use the answer", "The same run in Python, and the log with only the selected columns.")
     arguments = ", ".join([chosen.code, *(f"{name}={value!r}" for name, value in given.items())])
     recorded = result.source.kind == "gymnasium"
     imports = "import nada" + "\nfrom nada.logs import Recording" * recorded

@@ -1,0 +1,61 @@
+import io
+import json
+
+import pandas as pd
+
+from nada.logs.examples import EXAMPLES
+from tests.logs.cart import PLAIN
+
+
+def shown(app):
+    assert not app.exception
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def upload(app, content, name="log.csv"):
+    return app.file_uploader[0].upload(name, content).run()
+
+
+def test_it_opens_on_an_example_with_its_answer_and_reasons(open_app):
+    app = open_app("your_data")
+    assert "{angle, speed}" in shown(app)
+    assert "Redundant, given angle</dt><dd><span>degrees</span><span>height</span>" in shown(app)
+    assert "nada.select('pendulum.csv')" in app.code[0].value
+
+
+def test_lags_turn_needs_history_into_a_state(open_app):
+    app = open_app("your_data", log="pendulum-no-speed")
+    assert "needs-history" in shown(app)
+    assert "{angle, angle[t-1]}" in shown(app.number_input(key="link-lags").set_value(1).run())
+
+
+def test_a_link_holds_the_roles(open_app):
+    app = open_app("your_data", columns="3-ignored.7-keep")
+    assert "{speed, degrees, battery}" in shown(app)
+
+
+def test_roles_that_clash_can_be_undone(open_app):
+    app = open_app("your_data", columns="3-next")
+    assert "next value" in app.error[0].value
+    next(button for button in app.button if button.label == "Guess again").click().run()
+    assert "{angle, speed}" in shown(app)
+
+
+def test_a_log_without_a_reward_asks_for_a_target(open_app):
+    frame = pd.read_csv(io.BytesIO(EXAMPLES["greenhouse"].csv)).drop(columns="reward")
+    app = upload(open_app("your_data", log="upload"), frame.to_csv(index=False).encode())
+    assert "no reward" in app.info[0].value
+    assert "{temperature, sky, vent_open}" in shown(app.selectbox(key="link-target").set_value("3").run())
+
+
+def test_a_bad_file_gets_the_commands_words_and_the_next_upload_replaces_it(open_app):
+    app = upload(open_app("your_data", log="upload"), b"x,reward\n")
+    assert "no rows of data" in app.error[0].value
+    assert "48 samples" in upload(app, PLAIN.to_csv(index=False).encode()).get("expandable")[0].proto.label
+
+
+def test_gymnasium(open_app):
+    app = open_app("your_data", log="gymnasium", id="FrozenLake-v1", samples=5000)
+    assert "{obs}" in shown(app)
+    figures = [json.loads(json.loads(e.proto.json).get("figure", "{}")) for e in app.get("bidi_component")]
+    assert "episode end" in figures[-1]["layout"]["yaxis2"]["ticktext"]
