@@ -3,7 +3,8 @@
 import streamlit as st
 
 from nada.environments import ENVIRONMENTS
-from nada.ui import links, saved
+from nada.presets import parameters_for
+from nada.ui import links, saved, text
 from nada.ui.runs import run_controls, shared_study
 from nada.ui.views import show_study
 
@@ -16,10 +17,13 @@ if replay := saved.opened():
         saved.close_button(replay)
     saved.show(replay)
 else:
-    name, parameters = run_controls(row, thesis_row)
+    name, chosen = run_controls(row, thesis_row)
     with row:
         saved.open_button()
-    intro = f"{ENVIRONMENTS[name].summary} Which of the quantities that we can measure are its state?"
-    result = show_study(shared_study(name, parameters), intro=intro)
-    if result and parameters.estimator == "auto" and result.judgement.count is not None:
-        st.caption("Discrete look-alikes match exactly, so ρ, GroupCount and NeighbourCount have no effect here.")
+    environment = ENVIRONMENTS[name]
+    parameters = parameters_for(environment, **chosen)
+    intro = f"{environment.summary} Which of the quantities that we can measure are its state?"
+    if result := show_study(shared_study(name, parameters), intro=intro):
+        exact = parameters.estimator == "auto" and result.judgement.count is not None
+        note = "Discrete look-alikes match exactly, so ρ, GroupCount and NeighbourCount have no effect here."
+        st.caption(text.plain(" · ".join(filter(None, (environment.key, note * exact)))))

@@ -32,7 +32,6 @@ CURSOR = ("step", "set", "action", "at", "all", "map_x", "map_y")
 HEIGHT = "var(--nada-views)"
 MOST_TOGGLES = 20
 
-_title = text.title
 _REPLAYS: WeakKeyDictionary[Study, dict[bool, Replay]] = WeakKeyDictionary()
 
 

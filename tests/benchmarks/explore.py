@@ -48,7 +48,8 @@ def slide(page):
 
 
 def step(page):
-    page.get_by_label("Previous step").click()
+    first = page.get_by_label("Step", exact=True).input_value() == "1"
+    page.get_by_label("Next step" if first else "Previous step").click()
 
 
 def timings(bench, server, links, *acts):

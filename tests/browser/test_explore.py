@@ -40,6 +40,7 @@ def test_the_first_screen_and_every_way_to_look_around(page):
     click(page, lattice, lattice.evaluate(NODE, "1.4.5"))
     expect(story).to_contain_text("Your pick, {x, d, m}")
     click(page, lattice, lattice.evaluate(NODE, "1"))
+    expect(story).to_contain_text("{x}")
     page.get_by_role("radio", name="RIGHT").click()
     settle(page)
     click(page, floor, [2, 4])
@@ -69,8 +70,9 @@ def test_a_redraw_keeps_the_chart_and_its_zoom_and_follows_the_theme(page):
     page.get_by_label("Previous step").click()
     settle(page)
     page.get_by_role("slider", name="Samples").press("ArrowLeft")
+    page.wait_for_url("**samples=5000*")
     settle(page)
-    assert "samples=5000" in page.url and int(floor.get_attribute("data-draws")) > draws
+    assert int(floor.get_attribute("data-draws")) > draws
     assert layout(floor, "xaxis.range") == zoom and page.evaluate("original.isConnected")
 
     page.emulate_media(color_scheme="dark")

@@ -5,6 +5,7 @@ import pytest
 
 import nada
 from nada.environments import ENVIRONMENTS
+from nada.explain import answer
 from nada.parameters import SPECS
 from nada.presets import parameters_for, published
 from nada.study import Study
@@ -47,7 +48,7 @@ def test_another_environment_starts_from_its_own_preset_and_step(open_app):
     app.selectbox("link-environment").set_value("coffee").run()
     assert app.select_slider("link-samples").value == ENVIRONMENTS["coffee"].samples
     assert app.number_input("link-seed").value == 3
-    assert "{SW, SC, SR, SU, SL}" in words(app) and "Start with" not in words(app)
+    assert answer(nada.run("coffee", seed=3)) in words(app) and "Start with" not in words(app)
 
 
 def test_any_set_can_be_picked_and_linked(open_app):
@@ -75,6 +76,13 @@ def test_the_thesis_estimator_brings_its_controls_and_published_values(open_app)
     assert set(SPECS) <= set(app.query_params)
     press(app, "Published values")
     assert {name: app.session_state[f"link-{name}"] for name in published("labyrinth")} == published("labyrinth")
+
+
+def test_choices_that_clash_are_named_and_can_be_put_right(open_app):
+    app = open_app(environment="mountain-car", estimator="thesis", sampling="exact")
+    assert "exact" in app.error[0].value
+    app.selectbox("link-sampling").set_value("simulator").run()
+    assert not app.error and len(figures(app)) == 3
 
 
 def test_a_stall_is_explained(open_app):
@@ -106,7 +114,7 @@ def test_shared_studies_are_bounded(open_app):
 
 def test_a_saved_environment_result_is_replayed_on_its_map(open_app):
     app = upload(open_app(), nada.run("coffee", seed=5).to_json())
-    assert "{SW, SC, SR, SU, SL}" in words(app) and "Sample groups" in figures(app)
+    assert answer(nada.run("coffee", seed=5)) in words(app) and "Sample groups" in figures(app)
     assert "The state is {x, y}." in words(press(app, "Close"))
 
 
