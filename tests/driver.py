@@ -38,6 +38,9 @@ _SETTLED = """quiet => {
     return window.idleSince && performance.now() - window.idleSince >= quiet;
 }"""
 
+_PIXEL = """({_fullLayout: {xaxis, yaxis}}, [x, y]) =>
+    ({x: xaxis._offset + xaxis.d2p(x), y: yaxis._offset + yaxis.d2p(y)})"""
+
 
 @dataclass(frozen=True)
 class Server:
@@ -113,6 +116,15 @@ def settle(page, quiet=400):
 def visit(page, path="/"):
     page.goto(path)
     settle(page)
+
+
+def click_at(page, key, x, y):
+    """Click the chart of this key at a point of its first axes."""
+    plot = page.locator(f".st-key-{key} .js-plotly-plot")
+    position = plot.evaluate(_PIXEL, [x, y])
+    plot.hover(position=position, force=True)
+    page.wait_for_timeout(100)  # Plotly reports the point that it last hovered over, and throttles hovering.
+    plot.click(position=position, force=True)
 
 
 def time_until_idle(page, act):
