@@ -8,7 +8,8 @@ from nada.errors import NadaError
 from nada.parameters import Parameters
 
 _SIMULATOR = {"rho": 3.0, "kappa": 1.0, "group_count": 100, "neighbour_count": 20, "max_failure_count": 10}
-_LOG = _SIMULATOR | {"sampling": "trajectories", "rho": 1.0}
+_TRAJECTORIES = _SIMULATOR | {"sampling": "trajectories", "rho": 1.0}
+_LOG = _TRAJECTORIES | {"rho": 2.0, "kappa": 0.5}
 _TUNED: dict[str, dict[str, Any]] = {
     "labyrinth-100": {"sampling": "exact"},
     "labyrinth-universal": {"sampling": "exact"},
@@ -25,7 +26,7 @@ _AWAITED: dict[str, dict[str, Any]] = {
     "mountain-car-stochastic": {"samples": 100_000},
     "pinball": {"samples": 200_000, "rho": 0.3, "kappa": 0.3},
 }
-"""Where it needs other values than those for any log, to find look-alikes in random trajectories."""
+"""The same for random trajectories, in which look-alikes are scarce."""
 
 
 def _chapter_7(groups: int, neighbours: int, n_max: int, **stated: Any) -> dict[str, Any]:
@@ -71,7 +72,7 @@ def _thesis(environment: Environment | None, chosen: dict[str, Any]) -> dict[str
     if environment is None:
         return _LOG
     if chosen.get("sampling") == "trajectories":
-        return _LOG | _AWAITED.get(name_of(environment), {})
+        return _TRAJECTORIES | _AWAITED.get(name_of(environment), {})
     # §5.3 runs the printed algorithm on exact values, and there it stalls.
     exact = chosen.get("algorithm") == "1-printed" and isinstance(environment, FiniteEnvironment)
     return _SIMULATOR | _TUNED.get(name_of(environment), {}) | ({"sampling": "exact"} if exact else {})

@@ -35,7 +35,8 @@ def as_printed(trail: Trail, parameters: Parameters) -> Search:
                 "The repaired Algorithm 1 holds the outcome fixed, and goes on."
             )
             for wider in reversed(ranked[:SHOWN]):
-                note = why if wider == ranked[0] else ""
+                refusal = f"Not taken: its A of {values[larger.index(wider)]:.3g} is no lower than {own:.3g}."
+                note = why if wider == ranked[0] else refusal
                 yield Step("extension", members, trail.judge(wider).judgement, adopted=False, note=note)
             return Ending((members,), stalled=why)
     return Ending((members,), stalled=trail.findings[members].doubt)
