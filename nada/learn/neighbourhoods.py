@@ -63,7 +63,7 @@ class Neighbourhood:
 
 def neighbourhood(members: Members, centre: tuple[float, float], epsilon: float, theta: float, n: int) -> Neighbourhood:
     (positions, outcomes), size = samples(), len(members)
-    inside = (abs(positions[:n] - centre)[:, :size] <= epsilon).all(axis=1)
+    inside = abs(positions[:n] - centre)[:, :size].max(axis=1) <= epsilon
     differs = different(outcomes[:n], _outcomes(np.array([[*centre, *GLIDE]])), np.array(theta))[:, : 1 + size]
     return Neighbourhood(members, inside, inside & differs.any(axis=1), inside & differs[:, 0])
 

@@ -39,8 +39,8 @@ def search_costs(n: int) -> Curves:
 def describe_costs(n: int) -> str:
     wins = costs("bottom-up", n) <= np.minimum(costs("top-down", n), costs("binary", n))
     return (
-        f"{n} measurables make {2**n:,} sets. **Bottom-up** is cheapest while the answer needs at most "
-        f"{wins.argmin()}, which is why NADA starts from none."
+        f"{n} measurables make {2**n:,} sets. **Bottom-up** is cheapest for answers of up to "
+        f"{wins.argmin()}, so NADA starts from none."
     )
 
 

@@ -5,25 +5,10 @@ from itertools import cycle
 import numpy as np
 
 from nada.experiments.curves import Curves
+from nada.figures import theme
 from nada.figures.costs import curves
 from nada.figures.learn.marks import note
-from nada.figures.theme import (
-    BLUE,
-    GOLD,
-    GREEN,
-    INK,
-    MUTED,
-    ORANGE,
-    PANEL,
-    PAPER,
-    PURPLE,
-    TINTS,
-    Figure,
-    Trace,
-    axis,
-    figure,
-    steps_scale,
-)
+from nada.figures.theme import BLUE, GREEN, ORANGE, PURPLE, Figure, Trace, axis, figure
 from nada.learn.noise import Group
 from nada.learn.payoff import MIDDLES, WINDOW, Curve
 from nada.theory.set_cover import SetCover
@@ -33,18 +18,18 @@ from nada.transitions import Members
 def outcome_odds(group: Group) -> Figure:
     """A bar for each outcome and each kind of look-alike."""
     outcomes = sorted({outcome for chances in group.kinds.values() for outcome in chances})
-    colours = cycle((BLUE, ORANGE, PURPLE, GOLD) if len(group.kinds) > 1 else (GREEN,))
+    colours = cycle((BLUE, ORANGE, PURPLE, theme.GOLD) if len(group.kinds) > 1 else (GREEN,))
     bars = [
         {
             "type": "bar",
             "name": kind,
             "x": [outcome.replace(", ", "<br>") for outcome in outcomes],
             "y": [chances.get(outcome, 0) for outcome in outcomes],
-            "marker": {"color": colour, "pattern": {"shape": shape, "fgcolor": PAPER, "fillmode": "overlay"}},
+            "marker": {"color": colour, "pattern": {"shape": shape, "fgcolor": theme.PAPER, "fillmode": "overlay"}},
             "text": [f"{100 * chances[outcome]:g}%" if outcome in chances else "" for outcome in outcomes],
             "constraintext": "none",
             "textposition": "outside",
-            "textfont": {"size": 15, "color": INK},
+            "textfont": {"size": 15, "color": theme.INK},
             "hoverinfo": "skip",
         }
         for (kind, chances), colour, shape in zip(group.kinds.items(), colours, cycle(("", "/", ".", "x")))
@@ -75,11 +60,11 @@ def cover(puzzle: SetCover, chosen: Members) -> Figure:
         "text": readings,
         "texttemplate": "%{text}",
         "textfont": {"size": 15},
-        "colorscale": steps_scale((PANEL, TINTS[4], BLUE)),
+        "colorscale": theme.steps_scale((theme.PANEL, theme.TINTS[4], BLUE)),
         "hovertemplate": "Click to add or remove %{customdata}<extra></extra>",
     } | {"zmin": -0.5, "zmax": 2.5, "showscale": False, "xgap": 3, "ygap": 8}
     left, below = puzzle.uncovered(chosen), len(puzzle.sets)
-    pays = [note(state, -1, f"{reward:g}", MUTED) for state, reward in enumerate(puzzle.model().rewards.ravel())]
+    pays = [note(state, -1, f"{reward:g}", theme.MUTED) for state, reward in enumerate(puzzle.model().rewards.ravel())]
     verdicts = [note(at, below, *(("✗", ORANGE) if at in left else ("✓", GREEN)), 20) for at in puzzle.elements]
     rows = ["Reward", *(f"<b>✓ {name}</b>" if name in chosen else f"{name}" for name in puzzle.sets), "Unlike state 0?"]
     frame = {"type": "rect", "x0": -0.52, "x1": readings.shape[1] - 0.48, "line": {"color": BLUE, "width": 2}}

@@ -4,24 +4,9 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from nada.figures.learn.marks import arc, bare, routes
-from nada.figures.theme import (
-    AMBIGUITY_SCALE,
-    BLUE,
-    FAINT,
-    GREEN,
-    GRID,
-    INK,
-    MUTED,
-    PANEL,
-    PURPLE,
-    TINTS,
-    Figure,
-    axis,
-    dots,
-    figure,
-    strokes,
-)
+from nada.figures import theme
+from nada.figures.learn.marks import arc, bare, routes, spots
+from nada.figures.theme import BLUE, FAINT, GREEN, Figure, axis, figure
 from nada.learn.climb import SETS, ambiguity
 from nada.transitions import Array, Members
 
@@ -42,12 +27,12 @@ def _route(path: tuple[Members, ...], bend: float) -> list[Array]:
 def lattice(path: tuple[Members, ...], rival: tuple[Members, ...]) -> Figure:
     """A shows on the sets visited, and on all once NADA's path does. A node's `data` is its index in `SETS`."""
     known = {members: ambiguity(members) for members in (SETS if rival else path)}
-    fills = {None: PANEL, 0: TINTS[1]}
-    nodes = dots(
-        *np.array(list(_PLACES.values())).T.tolist(),
+    fills = {None: theme.PANEL, 0: theme.TINTS[1]}
+    nodes = spots(
+        np.array(list(_PLACES.values())),
         {
             "size": 54,
-            "color": [fills.get(known.get(members), str(AMBIGUITY_SCALE[0][1])) for members in SETS],
+            "color": [fills.get(known.get(members), str(theme.AMBIGUITY_SCALE[0][1])) for members in SETS],
             "line": {
                 "color": [BLUE if m == path[-1] else GREEN if known.get(m) == 0 else FAINT for m in SETS],
                 "width": [4 if members == path[-1] else 1.5 for members in SETS],
@@ -55,13 +40,15 @@ def lattice(path: tuple[Members, ...], rival: tuple[Members, ...]) -> Figure:
         },
         mode="markers+text",
         text=[f"<b>{_THIN.join(m) or '{ }'}</b><br>{f'A = {known[m]}' if m in known else '?'}" for m in SETS],
-        textfont={"size": 13, "color": [INK if members in known else MUTED for members in SETS]},
+        textfont={"size": 13, "color": [theme.INK if members in known else theme.MUTED for members in SETS]},
         customdata=list(range(len(SETS))),
         hoverinfo="none",
     )
     traces = [
-        strokes([[_PLACES[low].tolist(), _PLACES[high].tolist()] for low, high in _EDGES], color=GRID, width=1),
-        *routes(_route(rival, 0.3), PURPLE, 3, "dash", name="NADA's path"),
+        theme.strokes(
+            [[_PLACES[low].tolist(), _PLACES[high].tolist()] for low, high in _EDGES], color=theme.GRID, width=1
+        ),
+        *routes(_route(rival, 0.3), theme.PURPLE, 3, "dash", name="NADA's path"),
         *routes(_route(path, 0.1), BLUE, 3, name="Your path"),
         nodes,
     ]

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from nada.figures.learn.marks import TOKENS, arc, bare, note, routes, tints, token
+from nada.figures.learn.marks import TOKENS, arc, bare, note, routes, spots, tints, token
 from nada.figures.learn.mazes import floor, maze_figure
-from nada.figures.theme import FAINT, GOLD, INK, MUTED, ORANGE, PANEL, Figure, Trace, dots, figure, strokes
+from nada.figures.theme import FAINT, GOLD, INK, MUTED, ORANGE, PANEL, Figure, Trace, figure, strokes
 from nada.learn.refinement import Arrows, arrows, letter
 from nada.learn.ring import DIG, STEP
 from nada.learn.systems import LABYRINTH, MAZE, RING, System
@@ -31,7 +31,7 @@ def _diagram(traces: list[Trace], notes: list[dict[str, Any]]) -> Figure:
 def _nodes(places: Array, colours: list[str], labels: list[str], size: int = 56, font: int = 16) -> Trace:
     marker = {"size": size, "color": colours, "line": {"color": MUTED, "width": 1}}
     label = {"mode": "markers+text", "text": labels, "textfont": {"size": font, "color": INK}}
-    return dots(*places.T.tolist(), marker, **label)
+    return spots(places, marker, **label)
 
 
 def _ring(blocks: Array | None, over: list[Trace]) -> Figure:
@@ -89,7 +89,7 @@ def _maze_graph(blocks: Array) -> Figure:
         links = {tuple(sorted(link)) for link in _links(found, range(len(MAZE.actions)), forked)}
         traces.append(strokes([places[list(link)].tolist() for link in sorted(links)], width=1.5, **style))
     ambiguous = sorted({block for (block, _), ends in found.items() if len(ends) > 1})
-    traces.append(dots(*places[ambiguous].T.tolist(), {"symbol": "diamond", "size": 28, "color": ORANGE}))
+    traces.append(spots(places[ambiguous], {"symbol": "diamond", "size": 28, "color": ORANGE}))
     frame = {"xaxis": bare(-0.7, MAZE.width - 0.3), "yaxis": bare(-1.7, MAZE.height - 0.4, scaleanchor="x")}
     picture = figure([*traces, _blocks(places, 24, 10)], **frame)
     return _titled(picture, "The blocks as an MDP. Diamonds have forks")

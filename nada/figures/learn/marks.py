@@ -12,10 +12,15 @@ TOKENS = ((BLUE, "circle"), (PURPLE, "square"))
 """The two states that are being compared."""
 
 
+def spots(points: Array, marker: dict[str, Any], **options: Any) -> Trace:
+    """`dots` at the rows of an array."""
+    return dots(points[:, 0].tolist(), points[:, 1].tolist(), marker, **options)
+
+
 def token(which: int, place: Array) -> Trace:
     colour, symbol = TOKENS[which]
     marker = {"size": 24 - 3 * which, "color": colour, "symbol": symbol, "line": {"color": PAPER, "width": 1.5}}
-    return dots([float(place[0])], [float(place[1])], marker)
+    return spots(place[None], marker)
 
 
 def tints(blocks: Array) -> list[str]:

@@ -8,30 +8,12 @@ import numpy as np
 from nada.environments.continuous_labyrinth import SIZE
 from nada.environments.labyrinth import DIRECTIONS, Labyrinth
 from nada.explain import braces, number
+from nada.figures import theme
 from nada.figures.cells import borders
-from nada.figures.learn.marks import TOKENS, bare, note, token
+from nada.figures.learn.marks import TOKENS, bare, note, spots, token
 from nada.figures.pictures import continuous_plan, labyrinth_plan
 from nada.figures.plane import rectangle
-from nada.figures.theme import (
-    BLUE,
-    FAINT,
-    GREEN,
-    INK,
-    ORANGE,
-    PANEL,
-    PAPER,
-    PURPLE,
-    TINTS,
-    Figure,
-    Trace,
-    arrows,
-    axis,
-    dots,
-    figure,
-    steps_scale,
-    strokes,
-    tint_index,
-)
+from nada.figures.theme import BLUE, INK, ORANGE, PAPER, Figure, Trace, arrows, dots, figure
 from nada.learn import look_alikes
 from nada.learn.neighbourhoods import Neighbourhood, samples
 from nada.learn.systems import LABYRINTH, MAZE
@@ -42,7 +24,7 @@ MOST_BYSTANDERS = 600
 """How many samples outside the groups are drawn. More would only slow the browser."""
 LABEL_ROOM = 700
 """A map's width, in characters times points."""
-_SET_STYLES = ((PURPLE, "dash"), (BLUE, "solid"))
+_SET_STYLES = ((theme.PURPLE, "dash"), (BLUE, "solid"))
 
 
 def _table(maze: Labyrinth, values: Any, gap: Any) -> Array:
@@ -54,18 +36,20 @@ def _table(maze: Labyrinth, values: Any, gap: Any) -> Array:
 
 def floor(maze: Labyrinth, blocks: Array | None = None, labels: Sequence[str] = (), size: int = 12) -> list[Trace]:
     """Cells, tinted by block if there are blocks. Cells of one block have no line between them."""
-    blocks, colours = (np.arange(maze.width * maze.height - 1), (PANEL,)) if blocks is None else (blocks, TINTS)
+    blocks, colours = (
+        (np.arange(maze.width * maze.height - 1), (theme.PANEL,)) if blocks is None else (blocks, theme.TINTS)
+    )
     tiles = {
         "type": "heatmap",
-        "z": _table(maze, tint_index(blocks) % len(colours), None).T.tolist(),
-        "colorscale": steps_scale(colours),
+        "z": _table(maze, theme.tint_index(blocks) % len(colours), None).T.tolist(),
+        "colorscale": theme.steps_scale(colours),
         "hoverongaps": False,
         "hovertemplate": "(%{x}, %{y})<extra></extra>",
     } | {"zmin": -0.5, "zmax": len(colours) - 0.5, "showscale": False}
     if labels:
         text = _table(maze, labels, "").T.tolist()
         tiles |= {"text": text, "texttemplate": "%{text}", "textfont": {"size": size, "color": INK}}
-    return [tiles, strokes(borders(_table(maze, blocks + 1, 0).astype(int)), color=PAPER, width=2)]
+    return [tiles, theme.strokes(borders(_table(maze, blocks + 1, 0).astype(int)), color=PAPER, width=2)]
 
 
 def _inert(plan: list[Trace]) -> list[Trace]:
@@ -86,7 +70,7 @@ def abstract_states(members: Members, picked: tuple[int, ...], action: int) -> F
     under = floor(MAZE, LABYRINTH.blocks(members), labels)
     group = look_alikes.alike(members, picked[0])
     outline = borders(_table(MAZE, np.isin(np.arange(len(model.states)), group), False).astype(bool))
-    under.append(strokes(outline, color=BLUE, width=3))
+    under.append(theme.strokes(outline, color=BLUE, width=3))
     marks: list[Trace] = []
     rewards = []
     for which, state in enumerate(picked):
@@ -109,9 +93,9 @@ def _reward_label(cell: Array, way: Array, reward: float, colour: str) -> dict[s
 def fork(members: Members, state: int, action: int) -> Figure:
     """One abstract state, and each outcome that the action has in it (Fig. 4.2)."""
     ends = look_alikes.fork(members, state, action)
-    colour, gap = ORANGE if len(ends) > 1 else GREEN, min(0.17, 0.62 / len(ends))
+    colour, gap = ORANGE if len(ends) > 1 else theme.GREEN, min(0.17, 0.62 / len(ends))
     heights = (0.7 - gap * np.arange(len(ends))).tolist()
-    box = {"xanchor": "left", "align": "left", "borderpad": 6, "borderwidth": 2, "bgcolor": PANEL}
+    box: dict[str, Any] = {"xanchor": "left", "align": "left", "borderpad": 6, "borderwidth": 2, "bgcolor": theme.PANEL}
     cells = many(sum(map(len, ends.values())), "cell")
     top = f"<b>One abstract state</b>, {cells}<br>sees {look_alikes.sight(members, state)}"
     notes = [note(0.01, 0.93, top, bordercolor=BLUE, **box), note(0.09, 0.8, MAZE.actions[action], xanchor="left")]
@@ -124,7 +108,7 @@ def fork(members: Members, state: int, action: int) -> Figure:
     verdict = f"<b>{len(ends)} outcomes: a fork</b>" if len(ends) > 1 else "<b>1 outcome: no fork</b>"
     notes.append(note(0.01, heights[-1] - max(0.8 * gap, 0.08), verdict, colour, 17, xanchor="left"))
     branches = arrows([[(0.06, height), (0.19, height)] for height in heights], colour, 2.5)
-    trunk = strokes([[(0.06, 0.9), (0.06, heights[-1])]], color=colour, width=2.5)
+    trunk = theme.strokes([[(0.06, 0.9), (0.06, heights[-1])]], color=colour, width=2.5)
     return figure([trunk, branches], annotations=notes, xaxis=bare(0, 1), yaxis=bare(0, 1))
 
 
@@ -133,18 +117,18 @@ def groups_on_map(groups: Sequence[Neighbourhood], centre: tuple[float, float], 
     strip, square = groups
     points, (x, y) = samples()[0][: len(strip.inside)].round(2), centre
     apart = np.where(square.inside, square.apart, strip.apart)
-    spots = np.arange(0.5, SIZE, 0.5)
+    halves = np.arange(0.5, SIZE, 0.5)
     frames = rectangle(x - epsilon, 0, x + epsilon, SIZE), rectangle(x - epsilon, y - epsilon, x + epsilon, y + epsilon)
     size = 7 if strip.inside.sum() < 150 else 5
     plan, axes = continuous_plan()
     traces = [
-        _click_pad(spots, spots),
-        dots(*points[~strip.inside][:MOST_BYSTANDERS].T.tolist(), {"size": 4, "color": FAINT}),
-        dots(*points[strip.inside & ~apart].T.tolist(), {"size": size, "color": GREEN}, name="ends like ◆"),
-        dots(*points[apart].T.tolist(), {"size": size + 1, "color": ORANGE, "symbol": "x"}, name="ends differently"),
+        _click_pad(halves, halves),
+        spots(points[~strip.inside][:MOST_BYSTANDERS], {"size": 4, "color": theme.FAINT}),
+        spots(points[strip.inside & ~apart], {"size": size, "color": theme.GREEN}, name="ends like ◆"),
+        spots(points[apart], {"size": size + 1, "color": ORANGE, "symbol": "x"}, name="ends differently"),
         *_inert(plan),
         *(
-            strokes([frame], color=colour, dash=dash, width=2.5)
+            theme.strokes([frame], color=colour, dash=dash, width=2.5)
             for frame, (colour, dash) in zip(frames, _SET_STYLES, strict=True)
         ),
         dots([x], [y], {"size": 11, "symbol": "diamond", "color": INK, "line": {"color": PAPER, "width": 1}}),
@@ -165,8 +149,8 @@ def estimates(groups: Sequence[Neighbourhood]) -> Figure:
     ticks = [1, 10, 100, 1000]
     return figure(
         traces,
-        xaxis=axis("Samples", type="log", range=[0, 4.3], tickvals=ticks, fixedrange=True, tickformat=","),
-        yaxis=axis("Look-alikes that end differently", range=[-0.04, 1.04], tickformat=".0%", fixedrange=True),
+        xaxis=theme.axis("Samples", type="log", range=[0, 4.3], tickvals=ticks, fixedrange=True, tickformat=","),
+        yaxis=theme.axis("Look-alikes that end differently", range=[-0.04, 1.04], tickformat=".0%", fixedrange=True),
         showlegend=True,
     )
 

@@ -1,6 +1,7 @@
 """The lessons in order, and the way from one to the next."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,8 +51,9 @@ def stepper(stop: str) -> None:
     tabs = [f"{number} {lesson.tab}" for number, lesson in enumerate(LESSONS.values(), 1)]
     with links.controls("stepper", horizontal=True, gap="xxsmall"):
         for other, tab in zip(STOPS, [*tabs, "Sandbox"], strict=True):
-            label, style = f"{tab} ✓" if other in solved() else tab, "primary" if other == stop else "secondary"
-            st.button(label, f"go-{other}", on_click=_go, args=(other,), type=style, width="stretch")
+            label = f"{tab} ✓" if other in solved() else tab
+            go = partial(_go, other)
+            st.button(label, f"go-{other}", None, go, type="primary" if other == stop else "secondary", width="stretch")
 
 
 def show_lesson(stop: str, texts: Path) -> None:
@@ -70,5 +72,5 @@ def show_lesson(stop: str, texts: Path) -> None:
             notes.caption("The thesis is Papis, *State Abstraction in Reinforcement Learning* (2015).")
             if at and links.presenting():
                 st.button("Back", on_click=_go, args=(STOPS[at - 1],), type="tertiary", icon=":material/arrow_back:")
-            style = "primary" if stop in solved() else "tertiary"
-            st.button("Next", "next", on_click=_go, args=(STOPS[at + 1],), type=style, icon=":material/arrow_forward:")
+            onward, icon = partial(_go, STOPS[at + 1]), ":material/arrow_forward:"
+            st.button("Next", "next", on_click=onward, type="primary" if stop in solved() else "tertiary", icon=icon)

@@ -97,8 +97,7 @@ def bisimulation(frame: Frame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if way == "refinement":
             label = "Start again" if last else "Split the forks"
-            style = "secondary" if last else "primary"
-            st.button(label, "split", type=style, on_click=lambda: links.write(round=0 if last else at + 1))
+            st.button(label, "split", type="primary", on_click=lambda: links.write(round=0 if last else at + 1))
         readout(f"{origin}: {refinement.describe(system, blocks)}")
     frame.ask(f"Split until no fork is left. Which room of the ring behaves just like {RING.name(refinement.ASKED)}?")
     room = frame.quiz({room: RING.name(room - 1).capitalize() for room in (2, 3, 5, 7)}, horizontal=True)

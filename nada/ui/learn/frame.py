@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def height() -> str:
     """Of a picture: the window, less the bars above it and the line below. On a phone, about as tall as wide."""
-    return f"clamp(20rem, 100vh - {7.4 if links.presenting() else 16.2}rem, min(100vw, 50rem))"
+    return f"clamp(20rem, 100vh - {7.4 if links.presenting() else 16.8}rem, min(100vw, 50rem))"
 
 
 @dataclass(frozen=True)

@@ -35,17 +35,16 @@ def show_sandbox() -> None:
             _build(sandbox)
 
 
-def _edit(change: Callable[[Sandbox], Sandbox]) -> bool:
+def _edit(change: Callable[[Sandbox], Sandbox]) -> None:
     """Make a change. If it is refused, the sandbox stays as it was and the page says why."""
     before = st.session_state["sandbox"]
     try:
         changed = change(before)
     except NadaError as error:
         st.session_state["refusal"] = error
-        return False
+        return
     _history().append(before)
     _keep(changed)
-    return True
 
 
 def _keep(sandbox: Sandbox) -> None:
@@ -103,7 +102,9 @@ def _measurables(sandbox: Sandbox) -> str:
 
     def add() -> None:
         before = st.session_state["sandbox"].formulas
-        if (line := st.session_state["formula"]) and _edit(lambda old: old.with_formula(line)):
+        if line := st.session_state["formula"]:
+            _edit(lambda old: old.with_formula(line))
+        if "refusal" not in st.session_state:
             after = st.session_state["sandbox"].formulas
             links.write(show=next((name for name in after if after[name] != before.get(name)), None))
             st.session_state["formula"] = ""
