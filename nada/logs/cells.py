@@ -1,5 +1,6 @@
 """Cells of any type, into numbers and categories. Every format ends here, so all are read by the same rules."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -110,10 +111,16 @@ class Cells:
         values[numeric] = floats(plain.filter(arrow(numeric)))
         if not (odd := there & ~numeric).any():
             return [Field(name, name, values)]
+        if matches(text, r"^\{.*\}$").sum() > half and (keys := self._keyed(name, only(text, there))):
+            return keys
+        # "3,4" may be a decimal or a pair. Only a state is taken for a pair.
+        pairs = bool(re.search(r"(?i)state|obs", name)) and not (odd & ~matches(text, r"^-?\d\d?,-?\d\d?$")).any()
         # (0.5) is an accountant's negative number, and no tuple.
-        if (matches(text, ARRAY) & ~matches(text, rf"^\({NUMBER}\)$")).sum() > half or not (
-            odd & ~matches(text, r"^(?:array|tensor)?\(?\[")
-        ).any():
+        if (
+            pairs
+            or (matches(text, ARRAY) & ~matches(text, rf"^\({NUMBER}\)$")).sum() > half
+            or not (odd & ~matches(text, r"^(?:array|tensor)?\(?\[")).any()
+        ):
             bare = pc.replace_substring_regex(pc.replace_substring_regex(text, WRAPPING, " "), "[,;|]", " ")
             lists = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(only(bare, there)))
             if matches(text, r"\s\.\.\.[\s,]").any():
@@ -131,6 +138,15 @@ class Cells:
                 remedy = "Write plain numbers such as -1234.5 and leave gaps empty"
                 return [self._faulty(name, f"has {text[row].as_py()[:40]!r} in row {self.rows[row]}", remedy)]
         return [_category(name, text)]
+
+    def _keyed(self, name: str, text: Any) -> list[Field]:
+        """One column for each key of a printed dict that holds no other dict."""
+        first = text.drop_null()[0].as_py()
+        keys = dict.fromkeys(re.findall(r"""[{,]\s*['"](\w+)['"]:""", first)) if first.count("{") == 1 else {}
+        self.limits.check_shape(len(text), len(keys))
+        value = r"""['"]?(?P<value>[\w.]*\([^()]*\)|\[[^\[\]]*\]|[^,}'"]*)"""
+        found = ((key, pc.extract_regex(text, rf"""['"]{key}['"]:\s*{value}""").flatten()[0]) for key in keys)
+        return [item for key, part in found for item in self.of_arrow(f"{name}.{key}", part)]
 
     def _plain_numbers(self, text: Any) -> Any:
         """Numbers as Python and spreadsheets print them, spelled the one way that Arrow reads."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nada.logs.roles import PROBE, Roles, flag, having, ticks
+from nada.logs.roles import PROBE, Roles, flag, having, paired, ticks
 from nada.logs.successors import agree
 from nada.logs.table import Field, Table, alike, whole
 from nada.transitions import Array
@@ -69,9 +69,7 @@ def find_episodes(table: Table, roles: Roles, length: int = 0) -> Episodes:
             ends[name], skipped = _clock_breaks(item.values)
             skips |= skipped
     marked = np.any(list(ends.values()), axis=0)
-    pairs = [
-        tuple(alike([table[name], table[role.of]])) for name, role in roles.items() if role.kind == "next" and role.of
-    ]
+    pairs = [tuple(alike([table[later], table[earlier]])) for earlier, later in paired(roles).items()]
     chained = np.ones(size - 1, bool)
     for later, earlier in pairs:
         chained &= agree(later.values[:-1], earlier.values[1:])

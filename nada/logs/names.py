@@ -23,7 +23,7 @@ PATTERNS = {
     ),
     "truncated": r"(?:is_|time_?limit_)?(?:trunc|truncs|truncated|truncateds|truncations?|time_?outs?|timed_out)",
     "terminated": r"(?:is_)?(?:terminated|terminateds|terminations?|game_over|absorbing)",
-    "done": r"(?:is_|episode_)?(?:dones?|terminals?|term|last|end|ends|ended|finished)(?:_flag)?",
+    "done": r"(?:is_|episode_)?(?:dones?|terminals?|term|last|end|ends|ended|finished)(?:_flag|_1)?",
     "continues": r"not_?dones?|non_?terminals?",
     "start": r"(?:is_|episode_)?(?:starts?|first|reset|init)|new_episode",
     "episode": rf"(?:episodes?|episodio|eps|ep|traj|trajectory|rollout|env|agent|worker){ID}",
@@ -31,9 +31,9 @@ PATTERNS = {
     "clock": (
         r"(?:(?:episode|ep|env|global|total|sim|wall|elapsed|current|unix|rel|abs|ros|num|n)_)?"
         r"(?:time|times|time_?stamps?|tstamp|time_?steps?|steps?|iter|iteration|frame|tick|clock|date|date_?time|elapsed"
-        rf"|index|idx|row|sample|transition|zeit|temps|tiempo|millis|seconds){ID}{UNIT}|unnamed_\d+|level_0|step_in_episode"
+        rf"|index|idx|row|sample|transition|uptime|zeit|temps|tiempo|millis|seconds){ID}{UNIT}|unnamed_\d+|level_0|step_in_episode"
     ),
-    "maybe clock": rf"(?:t|ts|k|n|i|turn|round|count|counter){UNIT}",
+    "maybe clock": rf"(?:t|ts|k|n|i|turn|round|count|counter|\w+_(?:time|timestamp|stamp)|time_\w+){UNIT}",
     "action": (
         rf"(?:actions?|act|acts|accion|acao|aktion|azione){NUMBERED}|actions?_\w+"
         rf"|(?!prev|last|past|old|next|new|n_|num_)\w+_actions?{NUMBERED}"
@@ -51,7 +51,7 @@ _COMPILED = {kind: re.compile(pattern) for kind, pattern in PATTERNS.items()}
 LATER = r"next|nxt|prime|tp_1|successor"
 MAYBE_LATER = r"new|fut|future|after|post|resulting|to"
 EARLIER = r"prev|previous|old|last|current|curr|cur|before|pre|from"
-CHANGE = r"(?:^|_)(?:chg|change|delta|diff)(?:_|$)"
+CHANGE = r"chg|change|delta|diff"
 CODE = rf"(?:(?:{EARLIER}|discrete)_)?{STATE}(?:_t|_0|_index|_idx)?|\w+_(?:id|code)|mode|category"
 """Whole numbers under these names are codes, not quantities."""
 

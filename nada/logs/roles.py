@@ -50,6 +50,11 @@ def having(roles: Roles, *kinds: str) -> list[str]:
     return [name for name, role in roles.items() if role.kind in kinds]
 
 
+def paired(roles: Roles) -> dict[str, str]:
+    """Each measurable that has a column for its next value, with that column."""
+    return {role.of: name for name, role in roles.items() if role.kind == "next" and role.of}
+
+
 def assign(table: Table, options: Options) -> tuple[Roles, str | None]:
     """Every column's role, and the target: a column, the episode's end, or None if the log suggests none."""
     chosen = _chosen(table, options)
@@ -61,7 +66,7 @@ def assign(table: Table, options: Options) -> tuple[Roles, str | None]:
             roles[earlier] = MEASURABLE
         roles[later] = Role("next", of=earlier)
     _settle_actions(table, roles, options.action is not None or "action" in chosen.values())
-    _settle_reward(roles, target, "reward" in chosen.values())
+    _settle_reward(table, roles, target, "reward" in chosen.values())
     roles |= {name: Role(kind, "as asked", roles[name].of) for name, kind in chosen.items()}
     for name in table.find(options.episode):
         if roles[name].kind not in ("clock", *FLAGS):
@@ -140,6 +145,7 @@ def _by_name(item: Field) -> Role | None:
         # `T` may be a temperature and `row` a place on a grid.
         doubtful = kind == "maybe clock" or fold(item.name) in ("row", "sample", "frame", "index", "idx")
         counts = item.labels is None and (ticks(item.values) or ticks(np.sort(item.values), 0.01, 0.9))
+        counts = counts or (len(item.values) > 20 and bool((np.diff(item.values) > 0).all()))
         shuffled = item.name in ("t", "ts") and whole(item.values) and np.fmin.reduce(item.values) in (0, 1)
         return Role("clock") if not doubtful or counts or shuffled else None
     if kind in ("action", "reward"):
@@ -210,11 +216,14 @@ def _settle_actions(table: Table, roles: Roles, given: bool) -> None:
             roles[name] = Role("ignored", "not the action that was named") if given else Role("action")
 
 
-def _settle_reward(roles: Roles, target: str | None, given: bool) -> None:
-    """Leave one reward. Beside another target, `r` is a reward only in the company of `a`."""
+def _settle_reward(table: Table, roles: Roles, target: str | None, given: bool) -> None:
+    """Leave one reward. Beside another target, `r` is a reward only in the company of `a`, and so is `d` a flag."""
     order = {"": 0, "reward part": 1, "maybe reward": 2}
     guessed = sorted(having(roles, "reward"), key=lambda name: order[roles[name].why])
     terse = "a" in map(fold, having(roles, "action"))
+    for name in having(roles, "measurable") if terse and guessed else ():
+        if fold(name) == "d" and np.isin(table[name].values, (0, 1)).all() and name not in paired(roles):
+            roles[name] = Role("done")
     for name in guessed:
         best = name == guessed[0] and not given
         if name != target and roles[name].why == "maybe reward" and not (best and (target is None or terse)):
@@ -226,7 +235,7 @@ def _settle_reward(roles: Roles, target: str | None, given: bool) -> None:
 def _set_aside(table: Table, roles: Roles, spared: set[str]) -> None:
     """Take out of the candidates what restates the action, gives away the next state or counts an episode's steps."""
     actions = [table[name] for name in having(roles, "action")]
-    pairs = [(table[name], table[role.of]) for name, role in roles.items() if role.of]
+    pairs = [(table[later], table[earlier]) for earlier, later in paired(roles).items()]
     episodes = [table[name].values for name in having(roles, "episode")]
     for name in having(roles, "measurable"):
         item = table[name]
@@ -275,12 +284,12 @@ def _settle_target(roles: Roles, target: str | None) -> str | None:
         target = next((name for name in rewards if roles[name].why), rewards[0] if rewards else ending)
     elif target in roles:
         target = roles[target].of or target
-        role, paired = roles[target], {other.of for other in roles.values()} - {None}
+        role, pairs = roles[target], paired(roles)
         if role.kind in FLAGS:
             target = TERMINATED
         elif role.kind == "action" or (role.kind == "ignored" and role.why == "as asked"):
             raise NadaError(f"Column {target!r} cannot be both the target and {role.kind}. Give it one role.")
-        elif role.kind in ("ignored", "clock", "episode") or (paired and target not in paired and not role.why):
+        elif role.kind in ("ignored", "clock", "episode") or (pairs and target not in pairs and not role.why):
             roles[target] = Role("reward", "as asked")
     for name in rewards:
         if name != target:

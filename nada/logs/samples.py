@@ -7,7 +7,7 @@ import numpy as np
 
 from nada.errors import NadaError
 from nada.logs.episodes import Episodes, positions
-from nada.logs.roles import FLAGS, Roles, having
+from nada.logs.roles import FLAGS, Roles, having, paired
 from nada.logs.table import Field, Table, alike
 from nada.transitions import TERMINATED, Array, Column, Transitions
 
@@ -45,7 +45,7 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
     """The transitions, and the row of the table at which each starts."""
     table, episodes = plan.table, plan.episodes
     names = having(plan.roles, "measurable")
-    successors = {role.of: name for name, role in plan.roles.items() if role.kind == "next"}
+    successors = paired(plan.roles)
     # A sample spans the rows from `first` to `final`: one row, unless there is a stride.
     first = np.flatnonzero(positions(episodes.linked) % plan.stride == 0)
     final = np.r_[first[1:], len(table)] - 1

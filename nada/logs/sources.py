@@ -47,8 +47,9 @@ def _read(source: Any, limits: Limits) -> Table:
 
         return formats.read_arrow(pa.table(source), limits)
     if isinstance(source, Sequence) and not isinstance(source, bytes) and source:
-        if all(isinstance(part, Mapping) for part in source):
-            return arrays.read_records(enumerate(source), limits)
+        if all(isinstance(part, Mapping) or hasattr(part, "_asdict") for part in source):
+            records = (part if isinstance(part, Mapping) else part._asdict() for part in source)
+            return arrays.read_records(enumerate(records), limits)
         if not any(isinstance(part, list | tuple) for part in source):
             return formats.several((_read(part, limits) for part in source), limits)
     raise NadaError(f"Cannot read a log from {type(source).__name__}. Give a file, a DataFrame or a dict of arrays.")

@@ -1,7 +1,8 @@
 """Which columns hold the next values of others, in a log with one row for each transition."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import islice, product
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from nada.logs.table import Field, alike
 from nada.transitions import Array
 
 PROBE = 500
-SHORTHAND = {"sp": "s", "ns": "s", "s_2": "s", "o_2": "o", "obs_2": "obs", "state_2": "state", "n_state": "state"}
+SHORTHAND = re.compile(rf"n_?({STATE})(_?\d+|\[.*)?|({STATE})(?:p(_?\d+)|[p2_](\[.*)?)", re.I)
+"""Such as `sp`, `s_`, `obs2[0]` and `ns1`. Its groups spell the measurable's name."""
+SEARCHED = 200
 
 
 def agree(first: Array, second: Array) -> Array:
@@ -39,7 +42,7 @@ def follows(later: Field, earlier: Field) -> bool:
 
 def is_change(item: Field, pairs: Sequence[tuple[Field, Field]]) -> bool:
     """Whether a column is some measurable's next value less its present one, which gives the future away."""
-    if not re.search(names.CHANGE, names.key(item.name)):
+    if not _has(names.CHANGE, names.key(item.name)):
         return False
     change = item.values[:PROBE]
     return any(np.allclose(b.values[:PROBE] - a.values[:PROBE], change, 1e-3, 1e-6, True) for b, a in pairs)
@@ -58,56 +61,65 @@ def pair(fields: Sequence[Field], free: Sequence[Field], split: Sequence[int]) -
         used = {*pairs, *pairs.values()}
         return [item for item in among if item.name not in used]
 
-    def by_stem(words: str, stem: Callable[[Field], str], trusted: bool) -> None:
-        marked = {item.name for item in fields if without(words, keys[item.name]) != keys[item.name]}
-        earlier = {stem(item): item for item in reversed(unpaired(fields)) if item.name not in marked}
-        for item in unpaired(fields):
-            if item.name in marked and (partner := earlier.get(without(words, stem(item)))):
-                plainly = trusted or re.search(rf"(?:^|_){STATE}(?:_|$)", keys[item.name])
-                if plainly or follows(item, partner):
-                    pairs[item.name] = earlier.pop(stem(partner)).name
-
-    for item in fields:
-        if f"next_{item.name}" in keys and item.name not in pairs:
-            pairs[f"next_{item.name}"] = item.name
-    for loose in (f"{EARLIER}|t", f"{EARLIER}|t|{STATE}"):
-        for words in (LATER, MAYBE_LATER):
-            by_stem(words, lambda item, loose=loose: without(loose, keys[item.name]), words == LATER)  # type: ignore[misc]
-    for item in unpaired(free):
-        if re.search(rf"(?:^|_)(?:{LATER}|{MAYBE_LATER})(?:_|$)", keys[item.name]):
-            partner = next(
-                (other for other in unpaired(free)[:200] if other is not item and follows(item, other)), None
-            )
-            if partner and item.name not in pairs.values():
-                pairs[item.name] = partner.name
-    return pairs or _halves(fields, free, split, keys)
+    for name in keys:
+        if f"next_{name}" in keys and name not in pairs:
+            pairs[f"next_{name}"] = name
+    for loose, words in product((f"{EARLIER}|t", f"{EARLIER}|t|{STATE}"), (LATER, MAYBE_LATER)):
+        marked = [item for item in unpaired(fields) if _has(words, keys[item.name])]
+        plain = (item for item in reversed(unpaired(fields)) if not _has(words, keys[item.name]))
+        stems = {without(loose, keys[item.name]): item for item in plain} if marked else {}
+        for item in marked:
+            stem = without(f"{loose}|{words}", keys[item.name])
+            if stem in stems and (words == LATER or _has(STATE, keys[item.name]) or follows(item, stems[stem])):
+                pairs[item.name] = stems.pop(stem).name
+    for item in unpaired(free)[:SEARCHED]:
+        if _has(f"{LATER}|{MAYBE_LATER}", keys[item.name]) and item.name not in pairs.values():
+            others = (other for other in unpaired(free)[:SEARCHED] if other is not item and follows(item, other))
+            pairs |= {item.name: other.name for other in islice(others, 1)}
+    return pairs or _by_shorthand(free, keys) or _by_blocks(fields, free, split)
 
 
-def _halves(
-    fields: Sequence[Field], free: Sequence[Field], split: Sequence[int], keys: dict[str, str]
-) -> dict[str, str]:
-    """Pairs in a log whose state comes twice under other names, as `s, a, r, sp` or `prev_state, action, state`."""
-    half = len(free) // 2
-    if not half or len(free) % 2:
+def _by_shorthand(free: Sequence[Field], keys: dict[str, str]) -> dict[str, str]:
+    """As in `s, a, r, sp` or `prev_state, action, state`."""
+    pairs, named = {}, {folded: name for name, folded in keys.items()}
+    for item in free:
+        folded = keys[item.name]
+        if re.match(rf"(?:{EARLIER})_{STATE}(?:_|$)", folded) and without(EARLIER, folded) in named:
+            pairs[named[without(EARLIER, folded)]] = item.name
+        elif found := SHORTHAND.fullmatch(item.name):
+            numbered = item.name.endswith("2") and item.name[:-1] + "1" in keys and not found[2] and not found[4]
+            if (earlier := "".join(filter(None, found.groups()))) in keys and not numbered:
+                pairs[item.name] = earlier
+    return pairs if not pairs.keys() & set(pairs.values()) else {}
+
+
+def _by_blocks(fields: Sequence[Field], free: Sequence[Field], split: Sequence[int]) -> dict[str, str]:
+    """A block of columns that repeats most of the others a row ahead, under names that say nothing of it."""
+    starts = ((i, j) for i in range(min(len(free), 3)) for j in range(i + 1, len(free)))
+    first, second = next(((i, j) for i, j in starts if follows(free[j], free[i])), (0, 0))
+    couples = [(b, a) for b, a in zip(free[second:], free[first:second], strict=False) if follows(b, a) or _still(b, a)]
+    if not couples or 3 * len(couples) < len(free):
         return {}
-    couples = list(zip(free[half:], free[:half], strict=True))
-    around = any(fields.index(free[half - 1]) < position < fields.index(free[half]) for position in split)
+    around = any(fields.index(couples[-1][1]) < position < fields.index(couples[0][0]) for position in split)
+    arrays = all(later.name != later.origin != earlier.origin for later, earlier in couples)
+    derived = all(
+        later.name.startswith(earlier.name) or later.name.endswith(earlier.name) for later, earlier in couples
+    )
+    lagged = _has(f"{EARLIER}|lag", names.key(couples[0][1].name))
+    return (
+        {later.name: earlier.name for later, earlier in couples}
+        if around or ((arrays or derived) and not lagged)
+        else {}
+    )
 
-    def named(later: Field, earlier: Field) -> bool:
-        ahead, now = keys[later.name], keys[earlier.name]
-        return bool(
-            (re.match(rf"(?:{EARLIER})_{STATE}(?:_|$)", now) and without(EARLIER, now) == ahead)
-            or (around and re.match(rf"(?:{LATER})_", ahead))
-            or later.origin == f"{earlier.origin}_"
-            or (SHORTHAND.get(names.key(later.origin)) == names.key(earlier.origin))
-            or re.sub(r"^(?:sp|ns)(?=_)", "s", ahead) == now != ahead
-        )
 
-    def chained(later: Field, earlier: Field) -> bool:
-        return (around or later.name.startswith(earlier.name)) and follows(later, earlier)
+def _still(later: Field, earlier: Field) -> bool:
+    """Whether two columns hardly change, and agree."""
+    return bool(agree(later.values[:PROBE], earlier.values[:PROBE]).mean() > 0.98)
 
-    found = all(named(*couple) for couple in couples) or all(chained(*couple) for couple in couples)
-    return {later.name: earlier.name for later, earlier in couples} if found else {}
+
+def _has(words: str, folded: str) -> bool:
+    return bool(re.search(rf"(?:^|_)(?:{words})(?:_|$)", folded))
 
 
 def _key(item: Field) -> str:

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -53,5 +54,5 @@ def test_a_role_changed_in_the_table_changes_the_answer(page):
         page.keyboard.press(key, delay=200)
     page.get_by_role("option", name="ignored").click()
     expect(page.locator(".nada-answer")).to_contain_text("{speed, degrees}")
-    assert "columns=3-ignored" in page.url
+    expect(page).to_have_url(re.compile("columns=3-ignored"))
     expect(page.get_by_role("button", name="Guess again")).to_be_visible()

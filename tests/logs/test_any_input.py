@@ -1,13 +1,12 @@
 """Any input gives a result or a NadaError, and awkward forms of one log give its answer."""
 
 import io
-import os
 from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -21,11 +20,9 @@ from nada.parameters import Parameters
 from tests.logs.test_formats import CSV, FILES
 
 pytestmark = pytest.mark.filterwarnings("error")
-N = int(os.environ.get("N", 100))
 
 NAMES = st.sampled_from(
-    "x next_x obs next_obs state action actions a reward rewards done terminated truncated episode t time is_first "
-    "x[t-1] pos full =1+1 é * [".split(" ")
+    ["x", "next_x", "obs", "next_obs", "state", "action", "actions", "a", "reward", "rewards", "done", "terminated", "truncated", "episode", "t", "time", "is_first", "x[t-1]", "pos", "full", "=1+1", "é", "*", "["]
 ) | st.text(max_size=3)
 WORDS = st.sampled_from(["", "a", "True", "nan", "[1 2]", "[3, 4]", "[]", "(1,", "1,5", "2024-01-02", '"', "1e400"])
 SCALARS = st.integers(0, 2) | st.floats() | st.booleans() | st.none() | WORDS | st.integers()
@@ -66,14 +63,12 @@ def ends_well(source, **options):
         assert nada.load(result.to_json().encode()).selected == result.selected
 
 
-@settings(max_examples=N, phases=["generate"])
 @given(frames(), OPTIONS)
 def test_any_frame(frame, options):
     ends_well(frame, **options)
     ends_well(io.BytesIO(frame.to_csv(index=False).encode(errors="replace")), **options)
 
 
-@settings(max_examples=N, phases=["generate"])
 @given(
     st.dictionaries(
         NAMES,
@@ -86,11 +81,10 @@ def test_any_arrays(content):
     ends_well(content)
 
 
-@settings(max_examples=N, phases=["generate"])
 @given(
     st.lists(
         st.dictionaries(
-            NAMES, st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(NAMES, inner), max_leaves=4)
+            NAMES, st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(NAMES, inner), max_leaves=3)
         )
     )
 )
@@ -102,7 +96,7 @@ def test_any_records(records):
 def test_any_damage_to_a_file(name):
     content = FILES[name]() if name in FILES else CSV
     content, rng = content if isinstance(content, bytes) else content.encode(), np.random.default_rng(0)
-    for _ in range(N // 10):
+    for _ in range(10):
         at = rng.integers(len(content))
         patch = rng.choice([*b'\0\xff\n,"[0'], 1).astype(np.uint8).tobytes()
         for damaged in (content[:at], content[:at] + patch + content[at + 1 :]):

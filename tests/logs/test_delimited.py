@@ -86,6 +86,12 @@ def test_array_cells_become_numbered_columns(name):
     assert_read(log, final=True)
 
 
+@pytest.mark.parametrize("cell", ["{{'x': {}, 'y': np.int64({})}}", "{},{}"])
+def test_a_state_may_be_a_printed_dict_or_a_pair(cell):
+    rows = (f'"{cell.format(*place)}",-1.0' for place in [(0, 1), (2, 10)])
+    assert read_text(lines("state,reward", *rows)).transitions.now.tolist() == [[0, 1], [2, 10]]
+
+
 def test_a_tuple_may_mix_numbers_flags_and_words():
     data = read_text(lines("state,reward", "\"(14, False, 'red')\",1", "\"(20, True, 'blue')\",0")).transitions
     assert [column.read(v) for column, v in zip(data.measurables, data.now[0], strict=True)] == [14, 0, "red"]

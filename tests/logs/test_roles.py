@@ -4,7 +4,7 @@ import pytest
 
 from nada.errors import NadaError
 from nada.logs import read_log
-from tests.logs.cart import NOW, PLAIN, STEPS, TRUTH, assert_read
+from tests.logs.cart import AFTER, LAST, NOW, PLAIN, STEPS, TRUTH, assert_read
 
 RNG = np.random.default_rng(0)
 NOISE = RNG.normal(size=len(TRUTH))
@@ -25,12 +25,24 @@ NOISE = RNG.normal(size=len(TRUTH))
         "prev_x,prev_v,action,reward,x,v",
         "s0,s1,a,r,sp0,sp1",
         "x,v,a,r,x2,v2",
+        "s1,s2,a,r,ns1,ns2",
+        "x,v,action,reward,x_,v_",
         "CartPos,CartVelocity,Action,Reward,FutCarPos,FutCarVel",
         "row,T,action,reward,next_row,next_T",
     ],
 )
 def test_next_values_are_found_under_their_usual_names(header):
-    assert_read(read_log(TRUTH[[*STEPS, "next_x", "next_v"]].set_axis(header.split(","), axis=1)), final=True)
+    frame = TRUTH[[*STEPS, "next_x", "next_v"]].set_axis(header.split(","), axis=1)
+    assert_read(read_log(frame), final=True)
+    assert read_log(frame.assign(spare=NOISE)).transitions.names == (*frame.columns[:2], "spare")
+
+
+@pytest.mark.parametrize(
+    "keys", ["s a r s_ d", "S A R S2 D", "obs act rew obs2 done", "obs0 acts rews obs1 terminals1"]
+)
+def test_replay_buffers_have_terse_names(keys):
+    arrays = NOW, TRUTH.action, TRUTH.reward, AFTER, LAST
+    assert_read(read_log(dict(zip(keys.split(), arrays, strict=True))), final=True, terminated=True)
 
 
 @pytest.mark.parametrize("name", ["prev_x", "x2", "new_cases", "next_piece"])

@@ -51,7 +51,7 @@ def test_a_log_without_a_reward_asks_for_a_target(open_app):
 def test_a_bad_file_gets_the_commands_words_and_the_next_upload_replaces_it(open_app):
     app = upload(open_app("your_data", log="upload"), b"x,reward\n")
     assert "no rows of data" in app.error[0].value
-    assert "48 samples" in upload(app, PLAIN.to_csv(index=False).encode()).get("expandable")[0].proto.label
+    assert "<dt>Candidates</dt><dd>x, v</dd>" in shown(upload(app, PLAIN.to_csv(index=False).encode()))
 
 
 def test_gymnasium(open_app):

@@ -52,7 +52,7 @@ def show_table(table: Table, roles: Roles, log: Log | None, opened: bool) -> Non
     label = f"**Table and roles** · {text.plain(table.name)}"
     if log:
         actions = listing(having(roles, "action"), 3) or "none"
-        label += text.plain(f" · {size(log.source)} · action: {actions} · {len(log.transitions.names)} candidates")
+        label += " · " + text.plain(f"{size(log.source)} · action: {actions} · {len(log.transitions.names)} candidates")
     with links.controls("table"), st.expander(label, opened, icon=":material/table:"):
         editor, preview = st.columns([1, 1.15])
         with editor:

@@ -97,7 +97,7 @@ def _uploader() -> None:
 
     hint = "CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5, up to 200 MB. Several files are the episodes of one log."
     st.file_uploader(
-        "Your log", accept_multiple_files=True, key=f"upload-{turn}", on_change=arrived, help=hint, width=112
+        "Your file", accept_multiple_files=True, key=f"upload-{turn}", on_change=arrived, help=hint, width=112
     )
 
 
