@@ -39,10 +39,6 @@ class Table:
     environment: str
     experiments: tuple[Experiment, ...]
     time: str = ""
-    why: str = ""
-    """What a reader should know about this comparison, whatever the reruns give."""
-    cause: str = ""
-    """Why the rerun on the published parameters falls short, if it does."""
 
 
 def _table(

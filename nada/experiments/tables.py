@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from nada.environments import environment
 from nada.experiments.plan import VARIABLE
 from nada.experiments.published import UNFINISHED, Experiment, Table
+from nada.experiments.reasons import ALWAYS, IF_WORSE
 from nada.experiments.runs import Memory, Outcome, Trial, outcomes
 from nada.experiments.truth import Grade, grade, tally
 from nada.experiments.workers import Workers
@@ -96,13 +97,12 @@ class Reproduction:
     def reasons(self) -> list[str]:
         """Why we differ. The cause of a failed rerun is given only if it did fail, with a run's own advice."""
         done, total = self.progress
-        rerun = self.of("published")[0]
-        failed = done == total and len(self.table.experiments) == 1 and rerun.gap <= -NOTABLE
-        said = Counter(
-            entry.outcome.advice for entry in rerun.finished if entry.outcome and entry.outcome.advice and failed
-        )
-        quoted = [f"One of the reruns reports: “{advice}”" for advice, _ in said.most_common(1)]
-        return list(filter(None, [self.table.why, self.table.cause * failed, *quoted]))
+        number, rerun = self.table.number, self.of("published")[0]
+        reasons = [ALWAYS.get(number, "")]
+        if done == total and len(self.table.experiments) == 1 and rerun.gap <= -NOTABLE:
+            said = [entry.outcome.advice for entry in rerun.finished if entry.outcome and entry.outcome.advice]
+            reasons += [f"A rerun itself says: “{mode(said)}”" if said else "", IF_WORSE.get(number, "")]
+        return list(filter(None, reasons))
 
     def summary(self) -> list[dict[str, str]]:
         """One row for each series: its grades, the distinct sets that it names, and its cost."""

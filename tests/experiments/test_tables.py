@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import plotly.graph_objects as go
 import pytest
 
@@ -5,6 +7,7 @@ from nada.errors import NadaError
 from nada.experiments import timings
 from nada.experiments.catalogue import ITEMS, resolve
 from nada.experiments.published import TABLES
+from nada.experiments.runs import perform
 from nada.experiments.tables import compare, reproduce, settings, trials
 from nada.experiments.workers import Workers
 from nada.figures.grades import table_grid
@@ -60,7 +63,7 @@ def test_table_5_1_stalls_as_printed_and_says_why():
     result = rerun("5.1", 2)
     assert [str(series) for series in result.series] == ["10 wrong", "2 too small", "2 right"]
     assert "worse than reported" in result.findings()[1]
-    assert result.table.cause in result.reasons()
+    assert "Algorithm 1 stalls" in result.reasons()[1]
     go.Figure(table_grid(result))
 
 
@@ -68,6 +71,15 @@ def test_a_rerun_that_agrees_gives_no_excuse():
     result = rerun("5.2", 2)
     assert [entry.sets[0] for series in result.series for entry in series.finished] == [("o",)] * 14
     assert result.reasons() == []
+
+
+@pytest.mark.parametrize(
+    ("number", "change"), [("6.2", {"group_count": 20}), ("7.1", {"sampling": "simulator"}), ("7.5", {"rho": 0.5})]
+)
+def test_a_change_that_is_said_to_succeed_does(number, change):
+    table = ITEMS[f"table-{number}"]
+    (trial,) = trials(table, table.experiments[0], "published", 1)
+    assert perform(replace(trial, parameters=replace(trial.parameters, **change))).grade == "right"
 
 
 def test_order_estimation_scores_fewer_sets():
