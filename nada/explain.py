@@ -11,6 +11,12 @@ from nada.transitions import TERMINATED, listing
 Namer: TypeAlias = Callable[[Case], str]
 """Says which sample a case is, such as "(2, 0)" or "row 17"."""
 
+_SCANNED = {
+    "all": " A scan of every set of this size found no others.",
+    "well-conditioned": " Every set of this size was tried, but an ill-conditioned one may be missing.",
+    "partial": " The scan stopped at its limit, so there may be more.",
+}
+
 
 def braces(members: Iterable[str]) -> str:
     """A set of measurables, such as {x, y}."""
@@ -43,7 +49,9 @@ def headline(result: Result) -> str:
     """The verdict in one short sentence."""
     chosen = braces(result.selected)
     if result.verdict == "undecided":
-        return "There is too little evidence to tell." + (f" The best guess is {chosen}." if result.selected else "")
+        return "Undecided: this run cannot name the state." + (
+            f" The best guess is {chosen}." if result.selected else ""
+        )
     if result.verdict == "needs-history":
         return f"No set of these measurables is a state: earlier rows matter too. The nearest is {chosen}."
     return f"The state is {chosen}." if result.selected else "No measurable is needed."
@@ -65,11 +73,7 @@ def support(result: Result, most: int = 3) -> str:
     if size == 1:
         claim = f"This 1 of the {total} measurables predicts {target} and its own next value"
     proof = "and no smaller set does" if result.minimality == "smallest" else "and none can be removed"
-    if result.listing == "all":
-        alternatives += " A scan of every set of this size found no others."
-    elif result.listing == "partial":
-        alternatives += " The scan stopped at its limit, so there may be more."
-    return f"{claim}, {proof}.{alternatives}"
+    return f"{claim}, {proof}.{alternatives}{_SCANNED.get(result.listing, '')}"
 
 
 def explain(step: Step, name: Namer = by_row) -> str:

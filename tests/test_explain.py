@@ -51,6 +51,7 @@ def test_the_answer_claims_only_what_the_result_does():
     assert answer(result).startswith("The state is {x, y}.")
     assert "no smaller set does. {x, s} and {y, s} do just as well" in answer(result)
     assert "no smaller" not in answer(replace(result, minimality="irredundant"))
-    assert "no others" not in answer(replace(result, listing="partial"))
+    for listing in ("found", "well-conditioned", "partial"):
+        assert "no others" not in answer(replace(result, listing=listing))
     for verdict in ("undecided", "needs-history"):
         assert "The state is" not in answer(replace(result, verdict=verdict))

@@ -245,6 +245,6 @@ def _labels(sides: dict[Members, str], needed: list[Members], spots: Spots) -> T
     current, above = needed[-1], ("top right", "top center", "top center", "top left")
     sides = {members: above[int(3.99 * spots[members][0])] for members in needed} | sides
     text = [f"<b>{escape(_label(m))}</b>" if m == current else escape(_label(m)) for m in sides]
-    gaps = {"size": [22 if members == current else 14 for members in sides], "color": theme.CLEAR}
+    gaps = {"size": [22 if members == current else 14 for members in sides], "opacity": 0}
     x, y = _coordinates(list(sides), spots)
     return words(x, y, text, mode="markers+text", marker=gaps, textposition=list(sides.values()))

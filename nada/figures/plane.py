@@ -120,8 +120,10 @@ class Plane:
 
     def _points(self) -> Trace:
         samples = _some(np.unique(self.scene.samples), MOST_POINTS)
-        # A few tight groups would leave the plane bare, so other samples fill it.
-        samples = np.r_[_some(np.arange(len(self.scene.data)), max(MOST_POINTS // 2 - len(samples), 0)), samples]
+        if self.scene.groups.epsilon or len(samples) < MOST_POINTS // 2:
+            # A few tight groups would leave the plane bare, so other samples fill it.
+            others = _some(np.arange(min(len(self.scene.data), 10_000)), MOST_POINTS // 2)
+            samples = np.r_[others, _some(samples, MOST_POINTS // 2)]
         x, y = self.place(samples).astype(np.float32).T
         marker = {"size": 6.5, "color": _abstract_states(self.scene, samples), "colorscale": theme.steps_scale(TINTS)}
         return dots(x, y, marker | {"cmin": -0.5, "cmax": len(TINTS) - 0.5}, **self._hover())

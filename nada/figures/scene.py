@@ -96,6 +96,8 @@ class Scene:
             np.maximum.at(row, self._labels, oddness)
         ambiguity = self.groups.ambiguity[self._labels]
         apart = (self._oddness > 0.6 * worst[:, self._labels]) & (self._oddness > 1)
+        if self.judgement.count is not None:  # On discrete data, any difference counts.
+            apart = self._oddness > 0
         chosen = np.flatnonzero(apart.any(axis=0) & (ambiguity > NEGLIGIBLE))
         chosen = chosen[np.argsort(-(ambiguity * self._oddness.max(axis=0))[chosen], kind="stable")]
         return self.samples[chosen], ambiguity[chosen]

@@ -5,13 +5,8 @@ import json
 from playwright.sync_api import expect
 
 import nada
-from tests.driver import settle, visit
+from tests.driver import click_at, settle, visit
 
-# Where on the screen a point of a chart's first axes lies.
-PIXEL = """(box, [x, y]) => {
-    const {xaxis, yaxis} = box.firstElementChild._fullLayout, corner = box.getBoundingClientRect();
-    return [corner.x + xaxis._offset + xaxis.d2p(x), corner.y + yaxis._offset + yaxis.d2p(y)];
-}"""
 NODE = """(box, id) => {
     const trace = box.firstElementChild.data.find(trace => trace.customdata?.includes(id));
     return ["x", "y"].map(axis => trace[axis][trace.customdata.indexOf(id)]);
@@ -26,8 +21,8 @@ def layout(chart, path):
     return chart.evaluate(f"box => box.firstElementChild._fullLayout.{path}")
 
 
-def click(page, chart, point):
-    page.mouse.click(*chart.evaluate(PIXEL, point), delay=60)
+def click(page, name, point):
+    click_at(page, f"study-{name}", *point)
     settle(page)
 
 
@@ -37,13 +32,13 @@ def test_the_first_screen_and_every_way_to_look_around(page):
     for part in (page.locator(".nada-answer"), page.locator(".nada-player"), story, *page.locator(".nada-chart").all()):
         expect(part).to_be_in_viewport(ratio=1)
 
-    click(page, lattice, lattice.evaluate(NODE, "1.4.5"))
+    click(page, "lattice", lattice.evaluate(NODE, "1.4.5"))
     expect(story).to_contain_text("Your pick, {x, d, m}")
-    click(page, lattice, lattice.evaluate(NODE, "1"))
+    click(page, "lattice", lattice.evaluate(NODE, "1"))
     expect(story).to_contain_text("{x}")
     page.get_by_role("radio", name="RIGHT").click()
     settle(page)
-    click(page, floor, [2, 4])
+    click(page, "map", [2, 4])
     expect(floor).to_contain_text("(2, 4) pays −5")
 
     visit(page, page.url)
@@ -60,9 +55,10 @@ def test_a_redraw_keeps_the_chart_and_its_zoom_and_follows_the_theme(page):
     visit(page)
     floor = view(page, "map")
     floor.evaluate("box => window.original = box.querySelector('.main-svg')")
-    page.mouse.move(*floor.evaluate(PIXEL, [1, 5]))
+    plot = floor.locator(".nsewdrag").bounding_box()
+    page.mouse.move(plot["x"] + 20, plot["y"] + 120)
     page.mouse.down()
-    page.mouse.move(*floor.evaluate(PIXEL, [5, 1]), steps=4)
+    page.mouse.move(plot["x"] + 120, plot["y"] + 220, steps=4)
     page.mouse.up()
     settle(page)
     zoom, draws = layout(floor, "xaxis.range"), int(floor.get_attribute("data-draws"))

@@ -40,7 +40,7 @@ def test_the_first_screen_has_the_answer_a_witness_and_three_views(open_app):
 
 
 def test_too_few_samples_are_not_an_answer(open_app):
-    assert "too little evidence" in words(open_app(samples=10))
+    assert "Undecided" in words(open_app(samples=10))
 
 
 def test_another_environment_starts_from_its_own_preset_and_step(open_app):
