@@ -53,9 +53,9 @@ def predictions(result: Result) -> Figure:
     ends = {"tickvals": [0, 1], "ticktext": ["Now", "After the step"], "tickfont": {"color": MUTED, "size": 13}}
     return figure(
         [*traces, dots([1], [0], {"opacity": 0}, yaxis="y2")],
-        xaxis=axis(range=[-0.05, 1.05], side="top", **(frame | ends)),
-        yaxis=axis(tickvals=list(before.values()), ticktext=[escape(name, LABEL) for name in left], **rows),
-        yaxis2=axis(tickvals=list(after.values()), ticktext=following, overlaying="y", side="right", **rows),
+        xaxis=axis("", range=[-0.05, 1.05], side="top", **(frame | ends)),
+        yaxis=axis("", tickvals=list(before.values()), ticktext=[escape(name, LABEL) for name in left], **rows),
+        yaxis2=axis("", tickvals=list(after.values()), ticktext=following, overlaying="y", side="right", **rows),
         uirevision=str(right),
     )
 

@@ -1,7 +1,9 @@
 """The names that people give to the columns of a log. Patterns match folded names, such as `next_state_0`."""
 
 import re
+from functools import lru_cache
 
+from nada.logs.limits import COLUMNS
 from nada.logs.table import fold
 
 STATE = r"(?:states?|obs|observations?|s|o|estado|zustand|etat)"
@@ -61,6 +63,7 @@ def key(name: str) -> str:
     return fold(re.sub(r"(?<=\S)\s*[(\[](?![tk]\b)[^\d()\[\]]+[)\]]$", "", name))
 
 
+@lru_cache(maxsize=2 * COLUMNS)
 def usual(name: str) -> str | None:
     """What a name suggests: the first of `PATTERNS` that it fits."""
     folded = key(name)[:80]

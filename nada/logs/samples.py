@@ -65,19 +65,19 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
     actions = np.array([item.values[first] for item in acted]).reshape(len(acted), len(first)).T
     now, after = (np.empty((len(first), len(names) + plan.lags * (len(names) + len(acted))), order="F") for _ in "ab")
     columns = []
-    following, unlinked = np.minimum(final + 1, len(table) - 1), np.flatnonzero(~episodes.linked[final])
+    following, unlinked = final[final < len(table) - 1], np.flatnonzero(~episodes.linked[final])
     for j, name in enumerate(names):
         item = plan.field(name)
         if name in successors:
             item, ahead = alike([item, plan.field(successors[name])])
-            ahead.values.take(final, out=after[:, j], mode="clip")
+            _gather(ahead.values, final, after[:, j])
         else:
-            item.values.take(following, out=after[:, j], mode="clip")
+            _gather(item.values[1:], following, after[: len(following), j])
             after[unlinked, j] = np.nan
-        item.values.take(first, out=now[:, j], mode="clip")
+        _gather(item.values, first, now[:, j])
         columns.append(item.column)
     columns += _add_history(now, after, actions, previous, [*columns, *(item.column for item in acted)], plan.lags)
-    after[~has_next] = np.nan
+    after[np.flatnonzero(~has_next)] = np.nan
     if plan.target in names:
         goal, reward = columns[names.index(plan.target)], after[:, names.index(plan.target)]
     data = Transitions(
@@ -93,6 +93,14 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
         None if ended is None else ended[useful],
     )
     return data, first
+
+
+def _gather(values: Array, rows: Array, out: Array) -> None:
+    """Copy ascending rows. Most often they are all the rows, which need no look-up."""
+    if not len(rows) or rows[-1] == len(rows) - 1:
+        out[:] = values[: len(rows)]
+    else:
+        values.take(rows, out=out, mode="clip")
 
 
 def _ended(plan: Plan, first: Array) -> Array | None:

@@ -1,8 +1,9 @@
 """Which columns hold the next values of others, in a log with one row for each transition."""
 
+import math
 import re
 from collections.abc import Sequence
-from itertools import islice, product
+from itertools import product
 
 import numpy as np
 
@@ -75,7 +76,8 @@ def pair(fields: Sequence[Field], free: Sequence[Field], split: Sequence[int]) -
     for item in unpaired(free)[:SEARCHED]:
         if _has(f"{LATER}|{MAYBE_LATER}", keys[item.name]) and item.name not in pairs.values():
             others = (other for other in unpaired(free)[:SEARCHED] if other is not item and follows(item, other))
-            pairs |= {item.name: other.name for other in islice(others, 1)}
+            if partner := next(others, None):
+                pairs[item.name] = partner.name
     return pairs or _by_shorthand(free, keys) or _by_blocks(fields, free, split)
 
 
@@ -95,10 +97,11 @@ def _by_shorthand(free: Sequence[Field], keys: dict[str, str]) -> dict[str, str]
 
 def _by_blocks(fields: Sequence[Field], free: Sequence[Field], split: Sequence[int]) -> dict[str, str]:
     """A block of columns that repeats most of the others a row ahead, under names that say nothing of it."""
-    starts = ((i, j) for i in range(min(len(free), 3)) for j in range(i + 1, len(free)))
+    third = max(math.ceil(len(free) / 3), 1)
+    starts = ((i, j) for i in range(min(len(free), 3)) for j in range(i + third, len(free) - third + 1))
     first, second = next(((i, j) for i, j in starts if follows(free[j], free[i])), (0, 0))
     couples = [(b, a) for b, a in zip(free[second:], free[first:second], strict=False) if follows(b, a) or _still(b, a)]
-    if not couples or 3 * len(couples) < len(free):
+    if not couples or len(couples) < third:
         return {}
     around = any(fields.index(couples[-1][1]) < position < fields.index(couples[0][0]) for position in split)
     arrays = all(later.name != later.origin != earlier.origin for later, earlier in couples)

@@ -6,14 +6,16 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from nada.errors import NadaError
-from nada.logs.limits import Limits
+from nada.logs.limits import COLUMNS, Limits
 from nada.transitions import Array, Column, listing
+
+LONGEST_NAME = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,7 @@ class Table:
             return [wanted]
         key = fold(wanted)
         for fits in (
-            lambda item: item.origin == wanted,
+            lambda item: item.origin == wanted or item.name.startswith(f"{wanted}."),
             lambda item: item.name.casefold() == wanted.strip().casefold(),
             lambda item: key and key in (fold(item.name), fold(item.origin)),
             lambda item: key and key == re.sub(r"_\d+$", "", fold(item.name)),
@@ -177,9 +179,10 @@ def alike(fields: Sequence[Field]) -> list[Field]:
 def title(name: object, position: int) -> str:
     """A header as one line of text, or a name for a column that has none."""
     text = unicodedata.normalize("NFC", str(name).encode(errors="replace").decode().replace("\ufeff", ""))
-    return " ".join(text.split()) or f"column {position + 1}"
+    return " ".join(text.split())[:LONGEST_NAME] or f"column {position + 1}"
 
 
+@lru_cache(maxsize=4 * COLUMNS)
 def fold(name: str) -> str:
     """A name's words, whatever its case, accents and punctuation: `NextState[0]` gives `next_state_0`."""
     text = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))

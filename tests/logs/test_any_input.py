@@ -21,9 +21,8 @@ from tests.logs.test_formats import CSV, FILES
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-NAMES = st.sampled_from(
-    ["x", "next_x", "obs", "next_obs", "state", "action", "actions", "a", "reward", "rewards", "done", "terminated", "truncated", "episode", "t", "time", "is_first", "x[t-1]", "pos", "full", "=1+1", "é", "*", "["]
-) | st.text(max_size=3)
+USUAL = "x next_x obs next_obs state action actions a reward rewards done terminated truncated episode t time is_first"
+NAMES = st.sampled_from([*USUAL.split(), "x[t-1]", "pos", "full", "=1+1", "é", "*", "["]) | st.text(max_size=3)
 WORDS = st.sampled_from(["", "a", "True", "nan", "[1 2]", "[3, 4]", "[]", "(1,", "1,5", "2024-01-02", '"', "1e400"])
 SCALARS = st.integers(0, 2) | st.floats() | st.booleans() | st.none() | WORDS | st.integers()
 CELLS = st.sampled_from(
