@@ -1,6 +1,7 @@
 """The `nada` command. Each subcommand is a module of `nada.commands`, imported only when it is asked for."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -38,9 +39,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 module.configure(command)
         options = parser.parse_args(arguments)
         module.execute(options)
+        sys.stdout.flush()
     except NadaError as error:
         print("nada:", *str(error).split(), file=sys.stderr)
         return BAD_INPUT
+    except BrokenPipeError:  # The reader, such as head, has seen enough. Python's last flush must not fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         print("nada: stopped.", file=sys.stderr)
         return INTERRUPTED

@@ -10,18 +10,26 @@ from nada.transitions import Members, Transitions
 
 RARE = 20
 """An outcome that departs from its usual value fewer times than this cannot show what it depends on."""
+ENOUGH_UNDER_NOISE = 2_000
 
 
 def decide(data: Transitions, judgement: Judgement, stalled: str, auto: Auto | None) -> tuple[Verdict, list[str]]:
     """The verdict on a set, with sentences on what limits it and what to try next."""
     if doubt := _flat(data) or stalled or _too_few(data, judgement, auto) or _rare(data, judgement):
         return "undecided", [doubt]
-    if auto and (outcome := auto.history(judgement.members)):
+    if not auto or not (echo := auto.history(judgement.members)):
+        return "sufficient", []
+    fact = f"The step before explains {echo.share:.0%} of the ambiguity of {echo.outcome}"
+    if echo.hidden_state:
         return "needs-history", [
-            f"The step before explains {outcome} where no present measurable does. "
-            "Add lags (--lags 1, then more), or log the variable that is missing."
+            f"{fact}, and no present measurable does. Add lags (--lags 1), or log what is missing."
         ]
-    return "sufficient", []
+    if judgement.support < ENOUGH_UNDER_NOISE:
+        return "undecided", [
+            f"{fact}. In so few samples, sensor noise cannot be told from a state that is not logged. "
+            "Log a longer run, and try --lags 1 or a larger --stride."
+        ]
+    return "sufficient", [f"{fact}, as it does when sensors are noisy."]
 
 
 def detectable(data: Transitions, judgement: Judgement) -> float | None:
@@ -45,10 +53,13 @@ def evidence(data: Transitions, members: Members, without: dict[str, Judgement])
 
 
 def dropped(data: Transitions, judgement: Judgement, without: dict[str, Judgement]) -> dict[str, Dropped]:
-    """Why each other measurable is left out: the members fix it or do its job, or it has no job."""
+    """Why each other measurable is left out: the members fix it or do its job, or it has no job.
+
+    One that a stalled search should still have added has no such reason.
+    """
     reasons = {}
     for name, values in zip(data.names, data.now.T, strict=True):
-        if name in judgement.members:
+        if name in judgement.members or any(item.name == name for item in judgement.extensions):
             continue
         if name in judgement.determined:
             given = tuple(member for member, rest in without.items() if name not in rest.determined)

@@ -18,8 +18,8 @@ T = TypeVar("T")
 Walk: TypeAlias = Generator[Step, None, T]
 
 SWAPS, ALTERNATIVES, MERGERS = 3, 4, 2
-CALM, CALMER = 0.1, 0.7
-"""Sums of ambiguity are compared with CALM added, and differ if their ratio is below CALMER."""
+CALM, CALMER, WILDER = 0.1, 0.7, 3.0
+"""Two sets' unrest is compared as a ratio, with CALM added to both."""
 LARGEST = 30
 """No neighbourhood is small in more dimensions than this."""
 
@@ -64,15 +64,18 @@ class Climb:
 
     def _scan_below(self, best: Members) -> Walk[Members | None]:
         """The first stable set no larger than `best`, by size, or None if there are too many to try."""
-        kept = len(self.data.kept)
-        sizes = range(kept + 1, len(best))
-        if sum(comb(len(self.data.names) - kept, size - kept) for size in sizes) > self.estimator.scan_limit:
+        if not self._scannable(best):
             return None
-        for size in sizes:
+        for size in range(len(self.data.kept) + 1, len(best)):
             for members in sets_of_size(self.data, size, self.data.names):
                 if not self.estimator.refutes(members) and (yield from self.visit("trial", None, members)).stable:
                     return members
         return best
+
+    def _scannable(self, best: Members) -> bool:
+        kept = len(self.data.kept)
+        smaller = sum(comb(len(self.data.names) - kept, size) for size in range(1, len(best) - kept))
+        return smaller <= self.estimator.scan_limit
 
     def _ascend(self, start: Members) -> Walk[Members]:
         """Extend each path in turn, one size at a time, until a set has no useful extension.
@@ -127,20 +130,27 @@ class Climb:
 
     def _swap(self, best: Members) -> Walk[Members | None]:
         """Trade a member for an earlier one that fixes it everywhere, or for one that is far easier to predict."""
-        order = self._plainness
         for name in self._removable(best):
-            earlier = [other for other in self._stand_ins(best, name) if order(other) < order(name)]
-            finer = [other for other in self._stand_ins(best, name) if self.estimator.looseness(best, other) > FIXED]
-            for other in dict.fromkeys(sorted(earlier, key=order)[:SWAPS] + finer[:1]):
+            stand_ins, rest = self._stand_ins(best, name), self.judged[_without(best, name)]
+            fixed = [other for other in self.judged[best].determined if other not in rest.determined]
+            finer = [other for other in stand_ins if self.estimator.looseness(best, other) > FIXED]
+            for other in dict.fromkeys([*self._plainer(name, stand_ins), *self._plainer(name, fixed), *finer[:1]]):
                 members = self.data.members([*_without(best, name), other])
-                unrest = (self.estimator.unrest(members) + CALM) / (self.estimator.unrest(best) + CALM)
-                equal = other in earlier and self.estimator.looseness(members, name) <= FIXED and unrest < 1 / CALMER
-                if (equal or unrest < CALMER) and (yield from self.visit("swap", best, members)).stable:
+                if self._improves(best, name, other) and (yield from self.visit("swap", best, members)).stable:
                     return members
         return None
 
+    def _improves(self, best: Members, name: str, other: str) -> bool:
+        judge, members = self.estimator, self.data.members([*_without(best, name), other])
+        plainer = self._plainness(other) < self._plainness(name) and judge.looseness(members, name) <= FIXED
+        if plainer and judge.looseness(best, other) <= FIXED:
+            return True
+        return (judge.unrest(members) + CALM) / (judge.unrest(best) + CALM) < (WILDER if plainer else CALMER)
+
     def _merge(self, best: Members) -> Walk[Members | None]:
-        """Trade two members for one that can stand in for either."""
+        """Trade two members for one that can stand in for either. A scan of all smaller sets makes this needless."""
+        if self._scannable(best):
+            return None
         stand_ins = {name: self._stand_ins(best, name) for name in self._removable(best)}
         options = sorted(
             (stand_ins[first].index(other) + stand_ins[second].index(other), first, second, other)
@@ -174,6 +184,10 @@ class Climb:
 
     def _stand_ins(self, best: Members, name: str) -> list[str]:
         return self.judged[_without(best, name)].stand_ins(name)
+
+    def _plainer(self, name: str, others: list[str]) -> list[str]:
+        ranked = sorted([name, *others], key=self._plainness)
+        return ranked[: min(ranked.index(name), SWAPS)]
 
     def _plainness(self, name: str) -> tuple[float, int]:
         """Columns with fewer gaps come first, and then earlier ones."""

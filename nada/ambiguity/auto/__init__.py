@@ -6,6 +6,7 @@ import numpy as np
 
 from nada.ambiguity.auto.codes import codes, fingerprints, representatives
 from nada.ambiguity.auto.counts import Counts
+from nada.ambiguity.auto.history import Echo
 from nada.ambiguity.auto.neighbourhoods import Neighbourhoods
 from nada.ambiguity.judgement import Estimator, Judgement
 from nada.parameters import Parameters
@@ -35,9 +36,9 @@ class Auto(Estimator, Protocol):
         """The share of the samples at which a set does not fix a left-out measurable."""
 
     def unrest(self, members: Members) -> float:
-        """A quick sum of a set's ambiguities, comparable between sets of one size."""
+        """How badly conditioned a set is, as a quick sum of its ambiguities. Comparable within one size."""
 
-    def history(self, members: Members) -> str | None:
+    def history(self, members: Members) -> Echo | None:
         """An outcome that the step before explains where the set does not, if there is one."""
 
     def samples_needed(self, judgement: Judgement) -> int:
@@ -53,7 +54,7 @@ def auto(data: Transitions, parameters: Parameters) -> Auto:
 def _recurring_states(data: Transitions) -> Array | None:
     """Each sample's state as a code, if all columns are discrete and the same state and action come up again."""
     head = data.now[:2_000]
-    if any(len(np.unique(column)) > 0.9 * len(head) > 50 for column in head.T):
+    if any(len(_levels(column)) > 0.9 * len(head) > 50 for column in head.T):
         return None
     states = codes(fingerprints(data.now.T, len(data)))
     situations = codes(fingerprints([states, *data.actions.T], len(data)))
@@ -62,11 +63,16 @@ def _recurring_states(data: Transitions) -> Array | None:
         return None
     distinct = data.now[representatives(states)]
     for column in distinct.T:
-        levels = np.unique(column[np.isfinite(column)])
+        levels = _levels(column[np.isfinite(column)])
         if len(levels) > max(len(data) / 20, len(distinct) / 1.5) and (levels % 1).any():
             return None
     if np.mean(repeats[situations] > 1) >= RECURRING_UNDER_NOISE:
         return states
     whole = np.isfinite(data.reward) & np.isfinite(data.after).any(axis=1)
     endings = fingerprints([situations, data.reward, *data.after.T], len(data))
-    return states if len(np.unique(endings[whole])) == len(np.unique(situations[whole])) else None
+    return states if len(_levels(endings[whole])) == len(_levels(situations[whole])) else None
+
+
+def _levels(values: Array) -> Array:
+    """The distinct values. Asking for counts makes numpy sort, which is much faster than its hashing."""
+    return np.unique(values, return_counts=True)[0]

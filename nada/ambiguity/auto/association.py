@@ -14,6 +14,7 @@ FREE = 0.25
 ROUNDING = 1e-7
 """Variances below this are what single precision leaves of an exact fit."""
 MOSTLY = 0.8
+BATCH = 64
 TESTS = 12
 """Tests for each pair of outcome and column: three curves, two responses, two ways to sum."""
 SIGNED = np.arange(TESTS) // 2 % 2 == 1
@@ -59,8 +60,9 @@ class Residuals:
         sizes = cells.straighten(abs(self.values))[0]
         both = np.concatenate([self.values, sizes], axis=2)
         both /= np.sqrt(cells.total(both * both) / self._freedom + 1e-12)[:, None, :]
-        self._units = both
-        self._weights = np.tile(self.by_group, 2)[:, :, None]
+        self._units = both.transpose(0, 2, 1)
+        self._weights = np.tile(self.by_group, 2)
+        self._leverage = ((both * self._weights[:, None, :]) ** 2).reshape(-1, both.shape[2]).T
 
     @property
     def freedom(self) -> int:
@@ -75,11 +77,11 @@ class Residuals:
         count, responses = values.shape[2], len(self.ambiguity)
         looseness = self.looseness(leftover)
         resolved, evidence = np.zeros((2, 3, 2, 2 * responses, count), np.float32)
-        if len(some := np.flatnonzero(looseness > 0)):
-            resolved[0], evidence[0] = self.correlate(leftover.values, leftover.squares, leftover.free)
-            for k, curve in enumerate(bends(values.take(some, axis=2)), 1):
-                bent = Leftover.of(self.cells, curve)
-                found = self.correlate(bent.values, bent.squares, bent.free & leftover.free[:, some])
+        for some in _batches(np.flatnonzero(looseness > 0)):
+            part = Leftover(leftover.values.take(some, axis=2), leftover.squares[:, some], leftover.free[:, some])
+            curves = (Leftover.of(self.cells, curve) for curve in bends(values.take(some, axis=2)))
+            for k, curve in enumerate((part, *curves)):
+                found = self.correlate(curve.values, curve.squares, curve.free & part.free)
                 resolved[k][..., some], evidence[k][..., some] = found
         resolved[:, :, responses:] *= (looseness >= MOSTLY) / 2
         evidence[:, :, responses:] *= looseness >= MOSTLY
@@ -87,21 +89,29 @@ class Residuals:
 
     def correlate(self, left: Array, squares: Array, free: Array) -> tuple[Array, Array]:
         """Sum each group's correlation in two ways: squared, for effects that vary, and signed, for weak ones."""
-        unit = (free / np.sqrt(squares + 1e-12))[:, None, :].astype(np.float32)
-        turned = self._units.transpose(0, 2, 1)
-        score = (turned @ left) * unit  # About standard normal where a column is useless.
-        weights = self._weights * free[:, None, :]
-        expected = (weights * weights).sum(axis=0)
+        unit = (free / np.sqrt(squares + 1e-12)).astype(np.float32)
+        left = left * unit[:, None, :]
+        score = self._units @ left  # About standard normal where a column is useless, and 0 where it is not free.
+        weights, counted = self._weights, free.astype(np.float32)
+        mass, expected = weights.T @ counted, (weights * weights).T @ counted
 
-        excess = weights * (score * score - 1)
-        local = standardise(excess.sum(axis=0), 2 * expected, (excess * excess).sum(axis=0))
-        local_resolved = excess.sum(axis=0) / max(self.freedom - len(left), 1)
+        signed = np.einsum("gr,grm->rm", weights, score)
+        observed = self._leverage @ (left * left).reshape(self._leverage.shape[1], left.shape[2])
+        pooled = standardise(abs(signed), expected, observed)
+        pooled_resolved = (signed**2 - expected) / (mass + 1e-12) / max(self.freedom, 1)
 
-        signed = weights * score
-        observed = (((turned * turned) @ (left * left)) * (weights * unit) ** 2).sum(axis=0)
-        pooled = standardise(abs(signed.sum(axis=0)), expected, observed)
-        pooled_resolved = (signed.sum(axis=0) ** 2 - expected) / (weights.sum(axis=0) + 1e-12) / max(self.freedom, 1)
+        score *= score
+        score -= counted[:, None, :]
+        excess = np.einsum("gr,grm->rm", weights, score)
+        score *= score
+        local = standardise(excess, 2 * expected, np.einsum("gr,grm->rm", weights * weights, score))
+        local_resolved = excess / max(self.freedom - len(left), 1)
         return np.array([local_resolved, pooled_resolved]), np.array([local, pooled])
+
+
+def _batches(columns: Array) -> list[Array]:
+    """A limited number of columns at a time, so that a wide log needs no more scratch memory than a narrow one."""
+    return np.array_split(columns, -(-len(columns) // BATCH)) if len(columns) else []
 
 
 def _fill(cells: Cells, values: Array, gaps: Array) -> Array:

@@ -85,7 +85,7 @@ class Cells:
     def residuals(self, values: Array) -> tuple[Array, Array, Array]:
         """What the whole regression leaves, its sum of squares in each group, and that about the group's mean."""
         left, sloped = self.straighten(values)
-        squares = self.total(left * left)
+        squares = _dot(left, left)
         spread = squares + sloped
         if self._curves:
             bent = np.zeros_like(left)
@@ -93,10 +93,9 @@ class Cells:
                 flat = left[groups].reshape(len(terms), -1)
                 np.matmul(terms, inverse @ (terms.T @ flat), out=bent[groups].reshape(flat.shape))
             # A jump in one place must not spoil groups that were straight: each keeps the better of the two fits.
-            change = self.total(bent * (bent - left - left))
-            bent *= (change < 0).astype(np.float32)[:, None, :]
+            bent *= (_dot(bent, bent) < 2 * _dot(bent, left)).astype(np.float32)[:, None, :]
             left -= bent
-            squares = self.total(left * left)
+            squares = _dot(left, left)
         return left, squares, spread
 
     def _curvature(self, actions: Array) -> list[tuple[slice, Array, Array]]:
@@ -118,6 +117,10 @@ class Cells:
                 gram += np.diag(1e-5 * gram.diagonal() + 1e-9 * len(flat))
                 curves.append((slice(start, stop), flat, np.linalg.inv(gram).astype(np.float32)))
         return curves
+
+
+def _dot(first: Array, second: Array) -> Array:
+    return np.einsum("gsm,gsm->gm", first, second)
 
 
 def _orthonormal(filled: Array, points: Array) -> Array:

@@ -21,7 +21,10 @@ def refine(labels: Array, split: Array) -> Array:
         return codes(keys)
     seen = np.zeros(size, bool)
     seen[keys] = True
-    return (np.cumsum(seen) - 1)[keys]
+    present = np.flatnonzero(seen)
+    ranks = np.empty(size, np.int64)
+    ranks[present] = np.arange(len(present))
+    return ranks[keys]
 
 
 def joint(columns: Iterable[Array], length: int) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from nada.ambiguity.auto.codes import codes, fingerprints, joint, refine, representatives
 from nada.ambiguity.auto.contingency import Tally
 from nada.ambiguity.auto.findings import Findings
+from nada.ambiguity.auto.history import Echo
 from nada.ambiguity.auto.significance import threshold
 from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
 from nada.transitions import Array, Members, Transitions
@@ -59,12 +60,17 @@ class Counts:
         found = Findings(self.data.names, {outcome.name: outcome.tally.ambiguity for outcome in outcomes})
         mixed = [outcome for outcome in outcomes if outcome.tally.ambiguity]
         shares = {outcome.name: self._score(outcome, free, found) for outcome in mixed if free}
-        if not found.useful:
-            # No measurable helps alone, but they may together: then the one that splits best is the way on.
-            for outcome in mixed:
-                if free and (evidence := self._refutation(outcome)):
-                    for k in np.flatnonzero(shares[outcome.name] >= shares[outcome.name].max() / 2):
-                        found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
+        # Where none helps alone, they may together: then those that split best are the way on. Without noise,
+        # whatever splits well is useful, even if it has too many values for the test to say so.
+        alone = bool(found.useful)
+        for outcome in mixed:
+            if (
+                free
+                and not (alone and self._full(outcome.name)[2].ambiguity)
+                and (evidence := self._refutation(outcome))
+            ):
+                for k in np.flatnonzero(shares[outcome.name] >= shares[outcome.name].max() / 2):
+                    found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
         together = self._together(members, groups, usable)
         return found.judgement(
             members,
@@ -85,9 +91,9 @@ class Counts:
         return self._spread(*self._group(members), [name])[name]
 
     def unrest(self, members: Members) -> float:
-        return sum(outcome.tally.ambiguity for outcome in self._outcomes(members, *self._group(members)))
+        return 0.0  # Exact groups know nothing of conditioning.
 
-    def history(self, members: Members) -> str | None:
+    def history(self, members: Members) -> Echo | None:
         data = self.data
         later = np.flatnonzero(data.previous >= 0)[:HISTORY_ROWS]
         before, after = self._distinct[data.previous[later]], self._distinct[later]
@@ -100,8 +106,9 @@ class Counts:
             tally = Tally(codes(groups[after[kept]]), values[after[kept]], np.ones(kept.sum()))
             if tally.ambiguity:
                 _, share, evidence = tally.association(np.array(past)[:, before[kept]])
-                if ((evidence >= threshold(len(past) * (len(members) + 1))) & (share >= HISTORY_SHARE)).any():
-                    return name
+                share = (share * (evidence >= threshold(len(past) * (len(members) + 1)))).max()
+                if share >= HISTORY_SHARE:
+                    return Echo(name, float(share), hidden_state=True)
         return None
 
     def samples_needed(self, judgement: Judgement) -> int:

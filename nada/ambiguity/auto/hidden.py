@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from nada.ambiguity.auto.association import MOSTLY
-from nada.ambiguity.auto.look import Look
+from nada.ambiguity.auto.look import UNRELATED, Look
 from nada.ambiguity.auto.parity import PROMISING, PROPOSALS, parities
 from nada.ambiguity.auto.significance import from_chi_square
 from nada.transitions import Array, Members
 
 BINS = 64
-TIED = 0.1
 
 
 class Hidden:
@@ -74,7 +73,7 @@ class Hidden:
         look, filled = self._look, self._cells.filled
         own = [*(look.pool.columns[j] for j in look.pool.data.indices(look.members)), *look.pool.controls]
         values = np.vstack([self._values, *(column.values[self._cells.rows[filled]] for column in own)])
-        tied = np.flatnonzero(look.ties[self._free] > TIED)
+        tied = np.flatnonzero(look.ties[self._free] > UNRELATED)
         values[tied] = look.leftover.values.take(self._free[tied], axis=2)[filled].T
         values -= values.mean(axis=1, keepdims=True)
         sizes = abs(values)

@@ -16,7 +16,8 @@ LEAST_RESOLVED = 0.001
 LOCAL_MISFIT, SHARED_MISFIT = 0.1, np.where(SIGNED, 0.02, 0.06)[:, None, None]
 """Where the set explains a measurable, the regression's misfit of it can mimic a gain. These are the shares to beat
 if the set fixes it in nearly every group and, for each test, if the set explains nearly all its variance."""
-CLOSE = 0.95
+UNRELATED, CLOSE = 0.1, 0.95
+"""Shares of a measurable's variance that a set explains."""
 PLACEBOS = 16
 COARSER, LASTING = 8, 0.7
 

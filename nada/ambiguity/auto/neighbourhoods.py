@@ -5,12 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from nada.ambiguity.auto.association import PLAINEST, Leftover
+from nada.ambiguity.auto.association import MOSTLY, PLAINEST, Leftover
 from nada.ambiguity.auto.findings import Findings
 from nada.ambiguity.auto.hidden import Hidden
-from nada.ambiguity.auto.look import LEAST_RESOLVED, LOCAL_MISFIT, Look
+from nada.ambiguity.auto.history import Echo, echo
+from nada.ambiguity.auto.look import LEAST_RESOLVED, LOCAL_MISFIT, UNRELATED, Look
 from nada.ambiguity.auto.pool import pool_of
-from nada.ambiguity.auto.scaling import scale, table
+from nada.ambiguity.auto.scaling import table
 from nada.ambiguity.auto.significance import threshold
 from nada.ambiguity.judgement import Groups, Judgement, witness
 from nada.parameters import Parameters
@@ -25,7 +26,6 @@ FIXED = 0.02
 """A set fixes a measurable that is free in no more than this share of the samples."""
 NOISY = 0.03
 """Below this ambiguity nothing is left for products or for history to explain."""
-HISTORY_RESOLVED, PERSISTENT_RESOLVED, PERSISTENT = 0.4, 0.08, 0.2
 
 
 class Neighbourhoods:
@@ -61,29 +61,8 @@ class Neighbourhoods:
     def unrest(self, members: Members) -> float:
         return sum(_ambiguity(self._glance(members)).values())
 
-    def history(self, members: Members) -> str | None:
-        data, pool = self.data, self._pool
-        before = data.previous[pool.samples[: self._glance_rows]]
-        later = pool.samples[: len(before)]
-        if not (before >= 0).any():
-            return None
-        # The change that led here, since the last value itself differs too little from the present one to be news.
-        past = [
-            scale(data.now[before, j] - (0 if data.measurables[j].labels else data.now[later, j])).values
-            for j in data.indices(members)
-        ]
-        past += [scale(column[before]).values for column in (*data.actions.T, data.reward)]
-        past += [scale(data.reward[before] - data.reward[data.previous[before]]).values]
-        for look in self._looks(members, len(before), before >= 0):
-            values = look.cells.gather(table(past, len(before)))
-            resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
-            resolved = (resolved * (evidence >= threshold(evidence.size))).max(axis=(0, 2))
-            resolved -= look.tests[0].max(axis=(0, 2), initial=0)  # What a present column explains too is misfit.
-            for response in np.argsort(-resolved):
-                enough = resolved[response] >= HISTORY_RESOLVED
-                if enough or (resolved[response] >= PERSISTENT_RESOLVED and self._persists(look, response)):
-                    return look.outcomes[response]
-        return None
+    def history(self, members: Members) -> Echo | None:
+        return echo(self._pool, self._glance_rows, lambda count, wanted: self._looks(members, count, wanted), members)
 
     def samples_needed(self, judgement: Judgement) -> int:
         return (60 if judgement.ambiguity < NOISY else 400) * max(len(judgement.members), 2)
@@ -119,6 +98,9 @@ class Neighbourhoods:
         """Look ever harder for a useful extension. Those in `state` are known not to be mere functions of others."""
         found = self._decisive(looks)
         if not found.useful and self._glance_rows < len(self._pool):
+            # Coarse groups fit badly, but that cannot flatter a measurable that is unrelated to the set.
+            self._confirm(looks[0], found, (), among=looks[0].ties < UNRELATED)
+        if not found.useful and self._glance_rows < len(self._pool):
             looks = self._looks(members, len(self._pool))
             found = self._decisive(looks)
         for search in (partial(self._confirm, state=state), self._magnify, self._combine):
@@ -148,19 +130,23 @@ class Neighbourhoods:
                 found.add(look.others[k], look.outcomes[response], shares[at], strength[at], useful[at])
         return found
 
-    def _confirm(self, look: Look, found: Findings, state: Members) -> None:
+    def _confirm(self, look: Look, found: Findings, state: Members, among: Array | bool = True) -> None:
         """Count the modest gains that are neither a function of the set nor an echo of time."""
         resolved, evidence = look.tests
-        promise = (resolved * look.passed).max(axis=0)
+        promise = (resolved * look.passed).max(axis=0) * among
         suspects = [k for k in np.argsort(-promise.sum(axis=0), kind="stable") if promise[:, k].any()]
         for k in islice((k for k in suspects if look.others[k] in state or look.lasts(k)), SUSPECTS):
             column = self._pool.columns[self.data.names.index(look.others[k])].values
             helped = look.beats_placebos(column, look.passed[..., k], evidence[..., k], look.threshold)
-            for response in np.flatnonzero(helped):
-                share, strength = look.share(promise)[response, k], evidence[:, response, k].max()
-                found.add(look.others[k], look.outcomes[response], share, strength, useful=True)
-            if found.useful:
-                return
+            if not helped.any():
+                continue
+            # Its near equals, such as its copies, count with it.
+            equals = (promise[helped].sum(axis=0) >= promise[helped, k].sum() / 2) & (look.looseness >= MOSTLY)
+            for j in {k, *np.flatnonzero(equals)}:
+                for response in np.flatnonzero(helped & (promise[:, j] > 0)):
+                    share, strength = look.share(promise)[response, j], evidence[:, response, j].max()
+                    found.add(look.others[j], look.outcomes[response], share, strength, useful=True)
+            return
 
     def _magnify(self, look: Look, found: Findings) -> None:
         """Count a measurable that the set all but fixes, if the little that is new in it resolves much."""
@@ -193,16 +179,6 @@ class Neighbourhoods:
                     found.add(name, look.outcomes[response], share, strength, useful=True)
                     found.partners[name] = tuple(other for other in names if other != name)
                 return
-
-    def _persists(self, glance: Look, response: int) -> bool:
-        """Whether a surprise is followed by a like one. Hidden state does that; sensor noise does the opposite."""
-        outcome = glance.outcomes[response]
-        look = next(look for look in self._looks(glance.members, len(self._pool)) if outcome in look.outcomes)
-        samples = self._pool.samples[look.cells.rows[look.cells.filled]]
-        surprise = np.zeros(len(self.data) + 1)
-        surprise[samples] = look.residuals.values[:, :, look.outcomes.index(outcome)][look.cells.filled]
-        now, before = surprise[samples], surprise[self.data.previous[samples]]
-        return bool(now @ before > PERSISTENT * (before @ before))
 
     def _write(self, members: Members, looks: list[Look], found: Findings, wanted: str | None = None) -> Judgement:
         outcome, separator = found.case(wanted)

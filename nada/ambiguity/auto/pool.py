@@ -14,6 +14,8 @@ from nada.transitions import Array, Members, Transitions
 SMALLEST_STRATUM = 12
 """Discrete columns group exactly only while the average stratum keeps this many rows."""
 SHARED_VALUES, SHARED_BYTES = 2_000_000, 50_000_000
+HUGE = 1e100
+"""Loggers write the largest float for "no value", and its square would overflow."""
 RARE_SHARE = 0.05
 """Of any first rows of the pool, about this share is set aside for each kind of rare outcome."""
 
@@ -42,19 +44,19 @@ class Pool:
         return len(self.samples)
 
     def scaled(self, values: Array, categories: list[bool]) -> list[Scaled]:
-        return [scale(column[self.samples], kind) for column, kind in zip(values.T, categories, strict=True)]
+        return [scale(self._drawn(column), kind) for column, kind in zip(values.T, categories, strict=True)]
 
     def responses(self, name: str) -> list[Array]:
         """An outcome as unit-variance columns: the target, a member's change, or three curves of a category."""
         if name not in self._responses:
             column, values = self.data.outcome(name)
-            values = values[self.samples]
+            values = self._drawn(values)
             if column.labels is not None:
                 spread = scale(values, True).values
                 curves = [spread, *bends(spread)][: max(len(column.labels) - 1, 1)]
             else:
                 if name in self.data.names:
-                    values = values - self.data.now[:, self.data.names.index(name)][self.samples]
+                    values = values - self._drawn(self.data.now[:, self.data.names.index(name)])
                 curves = [scale(self._beyond_action(values)).values]
             self._responses[name] = [curve / (_deviation(curve) or np.float32(1)) for curve in curves]
         return self._responses[name]
@@ -66,8 +68,8 @@ class Pool:
 
     def monotone(self, first: str, second: str) -> bool:
         """Whether two measurables sort the samples alike, as x and x³ do, so that each fixes the other."""
-        one, other = (self.data.now[self.samples[:2_000], j] for j in self.data.indices((first, second)))
-        order = np.flatnonzero(np.isfinite(one + other))
+        one, other = (self._drawn(self.data.now[:, j])[:2_000] for j in self.data.indices((first, second)))
+        order = np.flatnonzero(np.isfinite(one) & np.isfinite(other))
         order = order[np.argsort(one[order])]
         steps, follows = np.sign(np.diff(one[order])), np.sign(np.diff(other[order]))
         return bool(steps.any() and ((follows == steps).all() or (follows == -steps).all()))
@@ -82,6 +84,9 @@ class Pool:
         length = int(rows.max(initial=-1)) + 1
         coordinates = table([column.values[:length] for column in (*smooth, *self._steering)], length)
         return Cells(rows, self._actions[rows], strata[rows], coordinates, size)
+
+    def _drawn(self, values: Array) -> Array:
+        return np.clip(values[self.samples], -HUGE, HUGE)
 
     def _stratify(self, strata: Array, columns: list[Scaled], rows: int) -> tuple[Array, list[Scaled]]:
         smooth = []
@@ -133,7 +138,7 @@ def _deviation(values: Array) -> np.floating:
 def _shuffle(data: Transitions, size: int, rng: np.random.Generator) -> Array:
     lots = rng.random(len(data))
     for name in data.outcome_names(()):
-        values = data.outcome(name)[1]
+        values = np.clip(data.outcome(name)[1], -HUGE, HUGE)
         known = np.isfinite(values)
         if not known.any():
             continue
