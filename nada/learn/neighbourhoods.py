@@ -72,7 +72,7 @@ def check(strip: Neighbourhood, square: Neighbourhood) -> Feedback:
     """Whether these settings show that {x} is ambiguous here and {x, y} is not."""
     size = int(square.inside.sum())
     if square.paid_apart.any():
-        text = "The square holds samples that bump and samples that do not: they are not really alike. Lower ε."
+        text = "Lower ε, or move ◆. The square is so wide that its samples get different rewards."
     elif square.apart.any():
         text = "Samples that start ε apart also end ε apart, and θ counts that as a difference. Raise θ to ε or more."
     elif size < ENOUGH:

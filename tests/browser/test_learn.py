@@ -4,21 +4,14 @@ import re
 from playwright.sync_api import expect
 
 from nada.learn.sandbox import Sandbox
-from tests.driver import settle, visit
+from tests.driver import click_at, settle, visit
 
-PIXEL = """({_fullLayout: {xaxis, yaxis}}, [x, y]) =>
-    ({x: xaxis._offset + xaxis.l2p(x), y: yaxis._offset + yaxis.l2p(y)})"""
 OVERFLOW = "main => main.scrollHeight - main.clientHeight"
-
-
-def click_at(page, x, y, key="board"):
-    plot = page.locator(f".st-key-{key} .js-plotly-plot")
-    plot.click(position=plot.evaluate(PIXEL, [x, y]), force=True, delay=60)
 
 
 def click(page, *points, key="board"):
     for point in points:
-        click_at(page, *point, key)
+        click_at(page, key, *point)
         settle(page, 200)
 
 

@@ -10,7 +10,6 @@ from nada.figures.theme import BLUE, FAINT, GREEN, Figure, axis, figure
 from nada.learn.climb import SETS, ambiguity
 from nada.transitions import Array, Members
 
-_THIN = "\N{HAIR SPACE}"
 _LEVELS = [list(level) for _, level in groupby(SETS, len)]
 _PLACES = {
     members: np.array([at - (len(level) - 1) / 2, len(members)])
@@ -18,6 +17,10 @@ _PLACES = {
     for at, members in enumerate(level)
 }
 _EDGES = [(low, high) for low in SETS for high in SETS if len(high) == len(low) + 1 and set(low) < set(high)]
+
+
+def _label(members: Members) -> str:
+    return "all" if members == SETS[-1] else ",".join(members) or "none"
 
 
 def _route(path: tuple[Members, ...], bend: float) -> list[Array]:
@@ -39,7 +42,7 @@ def lattice(path: tuple[Members, ...], rival: tuple[Members, ...]) -> Figure:
             },
         },
         mode="markers+text",
-        text=[f"<b>{_THIN.join(m) or '{ }'}</b><br>{f'A = {known[m]}' if m in known else '?'}" for m in SETS],
+        text=[f"<b>{_label(m)}</b><br>{f'A = {known[m]}' if m in known else '?'}" for m in SETS],
         textfont={"size": 13, "color": [theme.INK if members in known else theme.MUTED for members in SETS]},
         customdata=list(range(len(SETS))),
         hoverinfo="none",

@@ -103,7 +103,7 @@ def _ring_graph(blocks: Array) -> Figure:
     for block, (x, y) in enumerate(places.tolist()):
         if any(paid := sorted({reward for reward, _ in found[block, DIG]})):
             text = f"<b>DIG pays {' or '.join(map(signed, paid))}</b>"
-            notes.append(note(x, y + (0.3 if y > 0.1 else -0.3), text, ORANGE if len(paid) > 1 else GOLD))
+            notes.append(note(x, y + (0.3 if y > 0.1 else -0.3), text, ORANGE if len(paid) > 1 else INK))
     traces = [*routes(plain, MUTED), *routes(forked, ORANGE, 2.5, "dash"), _blocks(places)]
     return _titled(_diagram(traces, notes), "The blocks as an MDP. Forks are orange")
 

@@ -96,15 +96,20 @@ def fork(members: Members, state: int, action: int) -> Figure:
     colour, gap = ORANGE if len(ends) > 1 else theme.GREEN, min(0.17, 0.62 / len(ends))
     heights = (0.7 - gap * np.arange(len(ends))).tolist()
     box: dict[str, Any] = {"xanchor": "left", "align": "left", "borderpad": 6, "borderwidth": 2, "bgcolor": theme.PANEL}
+    size = min(15, 20 - 2 * len(members))
     cells = many(sum(map(len, ends.values())), "cell")
     top = f"<b>One abstract state</b>, {cells}<br>sees {look_alikes.sight(members, state)}"
-    notes = [note(0.01, 0.93, top, bordercolor=BLUE, **box), note(0.09, 0.8, MAZE.actions[action], xanchor="left")]
+    notes = [
+        note(0.01, 0.93, top, size=size, bordercolor=BLUE, **box),
+        note(0.09, 0.81, MAZE.actions[action], xanchor="left"),
+    ]
     for height, (end, states) in zip(heights, ends.items(), strict=True):
-        text = f"<b>gets {signed(end.reward)}</b>, sees {end.sight}"
+        gets = f"<b>gets {signed(end.reward)}</b>"
         if len(ends) <= 4:
-            notes.append(note(0.2, height, f"{text}<br>from {many(len(states), 'cell')}", bordercolor=colour, **box))
+            text = f"{gets} from {many(len(states), 'cell')},<br>then sees {end.sight}"
+            notes.append(note(0.2, height, text, size=size, bordercolor=colour, **box))
         else:
-            notes.append(note(0.2, height, text, size=13, xanchor="left"))
+            notes.append(note(0.2, height, f"{gets}, sees {end.sight}", size=12, xanchor="left"))
     verdict = f"<b>{len(ends)} outcomes: a fork</b>" if len(ends) > 1 else "<b>1 outcome: no fork</b>"
     notes.append(note(0.01, heights[-1] - max(0.8 * gap, 0.08), verdict, colour, 17, xanchor="left"))
     branches = arrows([[(0.06, height), (0.19, height)] for height in heights], colour, 2.5)
