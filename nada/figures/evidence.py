@@ -33,7 +33,7 @@ def predictions(result: Result) -> Figure:
         )
         for name, outcome, share in edges
     ]
-    spots = [(0.22, before[name] + 0.21 * (after[outcome] - before[name])) for name, outcome, _ in edges]
+    spots = [(0.13, before[name] + 0.105 * (after[outcome] - before[name])) for name, outcome, _ in edges]
     shares = words(
         [x for x, _ in spots],
         [y for _, y in spots],
@@ -48,7 +48,12 @@ def predictions(result: Result) -> Figure:
         dots([0] * len(left), list(before.values()), {"size": 13, "color": GREEN}),
         dots([1] * len(after), list(after.values()), {"size": 13, "color": INK, "symbol": symbols}),
     ]
-    frame: dict[str, Any] = {"showgrid": False, "fixedrange": True, "tickfont": {"color": INK, "size": 14}}
+    frame: dict[str, Any] = {
+        "showgrid": False,
+        "showline": False,
+        "fixedrange": True,
+        "tickfont": {"color": INK, "size": 14},
+    }
     rows = frame | {"range": [len(right) - 0.6, -0.4]}
     ends = {"tickvals": [0, 1], "ticktext": ["Now", "After the step"], "tickfont": {"color": MUTED, "size": 13}}
     return figure(

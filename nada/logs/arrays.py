@@ -155,7 +155,7 @@ def _lead(columns: Mapping[str, Array]) -> str:
 
 def _streams(columns: Mapping[str, Array], lead: str, flat: Mapping[str, Any]) -> Iterator[dict[str, Array]] | None:
     """Arrays of shape (steps, environments, ...) or (episodes, steps, ...), one stream at a time."""
-    shape = columns[lead].shape[:2]
+    shape, ring = columns[lead].shape[:2], "pos" in flat and np.size(flat["pos"]) == 1
     core = [v for n, v in columns.items() if _is_state(n) or names.usual(n) in ("action", "reward", "done")]
     states = [v for n, v in columns.items() if _is_state(n) and v.dtype.kind in "biuf"]
 
@@ -165,18 +165,18 @@ def _streams(columns: Mapping[str, Array], lead: str, flat: Mapping[str, Any]) -
     scalars = any(names.usual(name) in ("reward", "done") for name in columns)
     if len(shape) < 2 or not states or not all(map(fits, core)) or not (scalars or states[0].ndim > 2) or 0 in shape:
         return None
-    if shape[1] == 1 and states[0].ndim == 2 and "pos" not in flat:
+    if shape[1] == 1 and states[0].ndim == 2 and not ring:
         return None
     seen = states[0][:200, :200].astype(float)
-    if "pos" in flat or 1 in shape:
-        time = int(shape[0] == 1 and "pos" not in flat)
+    if ring or 1 in shape:
+        time = int(shape[0] == 1 and not ring)
     elif states[0].shape[:2] != shape:
         time = int(states[0].shape[1] > shape[1])
     else:
         # States change less from one step to the next than from one stream to the next.
         time = int(np.nansum(np.abs(np.diff(seen, axis=1))) < np.nansum(np.abs(np.diff(seen, axis=0))))
     order: Any = slice(None)
-    if "pos" in flat:
+    if ring:
         # A replay buffer is a ring. Without next observations, the newest has overwritten the oldest row's.
         position, overwritten = int(np.ravel(flat["pos"])[0]), not any(n.startswith("next") for n in columns)
         order = np.r_[position + overwritten : shape[0], :position] if np.any(flat.get("full")) else slice(position)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nada.logs.roles import PROBE, Roles, flag, having, paired, ticks
+from nada.logs.clues import ticks
+from nada.logs.roles import ENDINGS, PROBE, Roles, flag, having, paired
 from nada.logs.successors import agree
 from nada.logs.table import Field, Table, alike, whole
 from nada.transitions import Array
@@ -63,7 +64,7 @@ def find_episodes(table: Table, roles: Roles, length: int = 0) -> Episodes:
             ends[name] = _changes([item.values])
         elif role.kind == "start":
             ends[name] = flag(item)[1:]
-        elif role.kind in ("terminated", "truncated", "done", "continues"):
+        elif role.kind in ENDINGS:
             ends[name] = _ending(table, roles, name)[:-1]
         elif role.kind == "clock" and item.labels is None:
             ends[name], skipped = _clock_breaks(item.values)

@@ -89,7 +89,7 @@ EXAMPLES = {
         "pendulum", "A made-up log of a pendulum under random torque, with six sensors. Which are its state?", _pendulum
     ),
     "pendulum-no-speed": Example(
-        "pendulum without speed",
+        "pendulum, no speed",
         "The pendulum, logged without its speed. No set of these columns is a state until Lags is raised to 1.",
         _pendulum_without_speed,
     ),

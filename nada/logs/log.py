@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from nada.errors import NadaError
+from nada.logs.assignment import assign
 from nada.logs.episodes import Episodes, find_episodes, time_order
 from nada.logs.limits import DISK, Limits
 from nada.logs.options import Options
-from nada.logs.roles import FLAGS, Roles, assign, having
+from nada.logs.roles import ENDINGS, FLAGS, Roles, having
 from nada.logs.samples import Plan, samples
 from nada.logs.sources import read_table
 from nada.logs.table import Table
@@ -97,6 +98,8 @@ def _shifted(table: Table, roles: Roles, wanted: tuple[str, ...]) -> list[str]:
     late: list[str] = []
     for name in wanted:
         late += having(roles, name) or ([] if name == "none" else table.find([name]))
+    if "action" in wanted:
+        late += having(roles, *ENDINGS)  # A step gives its flags together with the observation that it led to.
     if wrong := [name for name in late if roles[name].kind in ("next", "episode", "clock", "start")]:
         raise NadaError(
             f"Column {wrong[0]!r} cannot be shifted. Shift an action, a reward, an end flag or a measurable."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nada.logs.episodes import Episodes
-from nada.logs.roles import FLAGS, Roles, having
+from nada.logs.roles import ENDINGS, Roles, having
 from nada.logs.table import Table
 from nada.transitions import Array
 
@@ -16,7 +16,7 @@ def late_columns(table: Table, roles: Roles, episodes: Episodes) -> list[str]:
     if having(roles, "next"):
         return []
     actions, rewards = having(roles, "action"), having(roles, "reward")
-    flags = [name for name in having(roles, *FLAGS) if roles[name].kind != "start"]
+    flags = having(roles, *ENDINGS)
     first, last = np.r_[True, episodes.last[:-1]], episodes.last
 
     def blank(names: list[str], rows: Array) -> bool:

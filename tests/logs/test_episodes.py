@@ -84,7 +84,8 @@ def test_a_flag_beside_the_final_observation_belongs_to_the_step_before():
 def test_actions_and_rewards_may_be_written_a_row_late(fill):
     frame = with_final_rows()
     frame[["action", "reward"]] = frame.groupby("episode")[["action", "reward"]].shift().fillna(fill)
-    assert_read(read_log(frame, shift=["action", "reward"]), final=True)
+    frame["terminated"] = frame.episode.ne(frame.episode.shift(-1)) & (frame.step < 12)
+    assert_read(read_log(frame, shift=["action", "reward"]), final=True, terminated=True)
     if np.isnan(fill):
         assert_read(read_log(frame), final=True)
 

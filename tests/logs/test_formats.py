@@ -95,6 +95,11 @@ def test_objects_in_memory():
     assert_read(read_log({name: [episode[name] for episode in MINARI] for name in MINARI[0]}), final=True)
 
 
+def test_a_column_named_pos_does_not_make_a_ring():
+    log = read_log(D4RL | {"rewards": D4RL["rewards"][:, None], "pos": NOW[:, 0]}, ignore="pos")
+    assert_read(log, terminated=True)
+
+
 def test_reading_leaves_the_source_as_it_was():
     arrays = {name: values.copy() for name, values in D4RL.items()}
     read_log(arrays, lags=1, shift="reward")

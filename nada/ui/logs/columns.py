@@ -8,9 +8,10 @@ import streamlit as st
 from nada import explain
 from nada.errors import NadaError
 from nada.logs import Log
+from nada.logs.assignment import assign
 from nada.logs.options import COUNTS, Options
 from nada.logs.reading import reading, size
-from nada.logs.roles import ROLES, Roles, assign, having
+from nada.logs.roles import ROLES, Roles, having
 from nada.logs.table import Table
 from nada.transitions import TERMINATED, listing
 from nada.ui import links, text
@@ -35,7 +36,7 @@ def read_options(table: Table) -> tuple[dict[str, Any], Roles, str | None]:
     targets = {"auto": guess or "Choose…"}
     targets |= {str(j + 1): name for j, name in enumerate(names) if roles[name].kind != "next" and name != guess}
     targets |= {} if guess == TERMINATED else {"end": TERMINATED}
-    target = links.choice("target", "Predict", targets, "auto", width=170, help="The reward, or any other column.")
+    target = links.choice("target", "Predict", targets, "auto", width=160, help="The reward, or any other column.")
     given |= ({} if target == "auto" else {"target": targets[target]}) | ({} if late is None else {"shift": late})
     roles, aim = _roles(table, given)
     _action(table, roles)

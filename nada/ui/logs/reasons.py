@@ -40,8 +40,11 @@ def show_predictions(result: Result) -> None:
 def show_dropped(result: Result) -> None:
     text.title("Why the others were left out", "Redundant ones may stand in for a selected column.")
     groups: dict[str, list[str]] = {}
+    reasons = REASONS | (
+        {"irrelevant": "Not seen to help, on too little evidence"} if result.verdict == "undecided" else {}
+    )
     for name, why in sorted(result.dropped.items(), key=lambda item: not item[1].given):
-        groups.setdefault(REASONS.get(why.reason) or f"Redundant, given {listing(why.given)}", []).append(name)
+        groups.setdefault(reasons.get(why.reason) or f"Redundant, given {listing(why.given)}", []).append(name)
     for name, cause in result.source.details["set_aside"].items():
         groups.setdefault(f"Not a candidate: {cause}", []).append(name)
     items = "".join(f"<dt>{html.escape(why)}</dt><dd>{_chips(names)}</dd>" for why, names in groups.items())

@@ -68,7 +68,7 @@ def choose_log(row: DeltaGenerator) -> Chosen | None:
             logs,
             "upload" if files else "pendulum",
             also=_forget,
-            width=150 if links.read("log", str, None) == "gymnasium" else 285,
+            width=150 if links.read("log", str, None) == "gymnasium" else 245,
             help=hint,
         )
     if name in EXAMPLES:
