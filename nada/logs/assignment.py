@@ -131,12 +131,7 @@ def _set_aside(table: Table, roles: Roles, spared: set[str]) -> None:
             roles[name] = Role("ignored", "a next value with no present one")
         elif pairs and re.fullmatch(rf"prev_actions?{names.NUMBERED}", fold(name)):
             roles[name] = Role("ignored", "a copy of the action")
-        elif (
-            episodes
-            and item.labels is None
-            and ticks(item.values, 1e-6)
-            and clues.counts_steps(item.values, episodes[0])
-        ):
+        elif episodes and item.labels is None and clues.counts_steps(item.values, episodes[0]):
             roles[name] = Role("clock", "counts each episode's steps")
 
 

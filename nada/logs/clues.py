@@ -84,6 +84,8 @@ def by_values(item: Field) -> Role:
 
 
 def counts_steps(values: Array, episode: Array) -> bool:
+    if not ticks(values, 1e-6):
+        return False
     within = np.diff(episode) == 0
     steps, firsts = np.diff(values)[within], values[np.r_[True, ~within]]
     return bool(len(steps) and np.allclose(steps, steps[0]) and np.ptp(firsts) == 0)
