@@ -49,11 +49,12 @@ def _adapter() -> TypeAdapter[Result]:
 
 def _contents(source: str | Path | bytes) -> str | bytes:
     if isinstance(source, Path) or (isinstance(source, str) and not source.lstrip().startswith("{")):
+        path = Path(source)
         try:
-            with Path(source).open("rb") as file:
+            with path.open("rb") as file:
                 source = file.read(MOST_BYTES + 1)
         except (OSError, ValueError) as error:
-            raise NadaError(f"Cannot read {source}: {getattr(error, 'strerror', error)}. Check the path.") from error
+            raise NadaError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from error
     if len(source) > MOST_BYTES:
         raise NadaError(f"A result is never larger than {MOST_BYTES // 1_000_000} MB. Open a result that NADA saved.")
     return source
@@ -67,7 +68,8 @@ def _check_names(result: Result) -> None:
         raise _damaged("it names a measurable that it does not list")
     outcomes = {*result.measurables, result.source.target, TERMINATED}
     judgements = [step.judgement for step in result.path]
-    shown = [item.witness for item in (*judgements, *result.evidence.values()) if item.witness]
+    witnesses = [item.witness for item in judgements] + [item.witness for item in result.evidence.values()]
+    shown = list(filter(None, witnesses))
     spoken = [
         *(item.predicts for item in result.evidence.values()),
         *(item.given for item in result.dropped.values()),

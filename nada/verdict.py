@@ -15,7 +15,7 @@ ENOUGH_UNDER_NOISE = 2_000
 
 def decide(data: Transitions, judgement: Judgement, stalled: str, auto: Auto | None) -> tuple[Verdict, list[str]]:
     """The verdict on a set, with sentences on what limits it and what to try next."""
-    if doubt := _flat(data) or stalled or _too_few(data, judgement, auto) or _rare(data, judgement):
+    if doubt := _flat(data) or stalled or judgement.doubt or _unsupported(judgement) or _rare(data, judgement):
         return "undecided", [doubt]
     if not auto or not (echo := auto.history(judgement.members)):
         return "sufficient", []
@@ -97,11 +97,5 @@ def _events(values: np.ndarray) -> int:
     return int(np.count_nonzero(known != np.sort(known)[len(known) // 2])) if len(known) else 0
 
 
-def _too_few(data: Transitions, judgement: Judgement, auto: Auto | None) -> str:
-    needed = auto.samples_needed(judgement) if auto else 1
-    if judgement.support >= needed:
-        return ""
-    remedy = "Use more samples" if len(data) < 4 * needed else "Raise GroupCount or NeighbourCount, or fill the gaps"
-    return (
-        f"Only {judgement.support:,} samples have look-alikes to compare with, and this set needs {needed:,}. {remedy}."
-    )
+def _unsupported(judgement: Judgement) -> str:
+    return "" if judgement.support else "No two samples look alike under this set. Use more samples."

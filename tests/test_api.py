@@ -147,6 +147,26 @@ def test_no_evidence_is_not_called_sufficient(name, extreme):
     assert nada.run(name, **extreme).verdict == "undecided"
 
 
+@pytest.mark.parametrize(
+    ("name", "samples"),
+    [
+        ("taxi", 200),
+        ("taxi", 1_000),
+        ("coffee", 2_000),
+        ("continuous-labyrinth", 1_000),
+        ("labyrinth-500", 10_000),
+        ("cartpole-complex", 5_000),
+    ],
+)
+def test_a_short_log_gives_the_right_set_or_says_that_it_cannot_tell(name, samples):
+    for seed in range(4):
+        result = nada.run(name, samples=samples, seed=seed)
+        assert result.verdict == "undecided" or (result.verdict, grade(name, result.selected)) == (
+            "sufficient",
+            "right",
+        )
+
+
 def test_a_clear_answer_survives_resampling():
     run = nada.Study.of_environment("mountain-car")
     assert set(resample(run.data, run.parameters, 3)) == {("x", "v")}

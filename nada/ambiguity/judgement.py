@@ -69,6 +69,8 @@ class Judgement:
     """The thesis's A (eqs 4.10 and 5.1), on discrete data."""
     determined: Members = ()
     """Left-out measurables that the set already fixes."""
+    doubt: str = ""
+    """Why the samples are too few to trust that the set is stable, and what would help. Empty if they are not."""
 
     @property
     def stable(self) -> bool:
@@ -77,8 +79,8 @@ class Judgement:
 
     @property
     def sufficient(self) -> bool:
-        """Whether the set is stable, and there were look-alikes to show it."""
-        return self.stable and self.support > 0
+        """Whether the set is stable, and there were enough look-alikes to show it."""
+        return self.stable and self.support > 0 and not self.doubt
 
     def stand_ins(self, name: str) -> list[str]:
         """The other extensions that resolve at least half as much as this one does, best first."""

@@ -42,7 +42,8 @@ class ContinuousLabyrinth(Environment):
             | (((x < WALL_X) != (new_x < WALL_X)) & (y >= WALL_START) & (y < WALL_Y))
             | (((y < WALL_Y) != (new_y < WALL_Y)) & (x >= WALL_START) & (x < WALL_X))
         )
-        after = np.where(blocked[:, None], np.c_[position, np.zeros_like(speed)], np.c_[proposed, speed / DRAG])
+        stopped, moved = np.hstack([position, np.zeros_like(speed)]), np.hstack([proposed, speed / DRAG])
+        after = np.where(blocked[:, None], stopped, moved)
         arrived = ~blocked & _in_goal(new_x, new_y)
         return Move(after, np.select([blocked, arrived], [WALL_REWARD, GOAL_REWARD], MOVE_REWARD), arrived)
 

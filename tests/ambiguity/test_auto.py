@@ -156,7 +156,9 @@ def test_few_rows_are_undecided(name, samples):
     assert "more samples" in result.advice[0]
 
 
-@pytest.mark.parametrize(("pay", "cause"), [(lambda n, _: 0 * n[0], "never varies"), (lambda n, _: n[3] > 3.6, "only")])
+@pytest.mark.parametrize(
+    ("pay", "cause"), [(lambda n, _: 0 * n[0], "never varies"), (lambda n, _: n[3] > 3.6, "n3 may matter")]
+)
 def test_a_flat_target_is_undecided(pay, cause):
     result = study(static(13, pay)).result()
     assert result.verdict == "undecided"

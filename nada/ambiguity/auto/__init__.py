@@ -41,9 +41,6 @@ class Auto(Estimator, Protocol):
     def history(self, members: Members) -> Echo | None:
         """An outcome that the step before explains where the set does not, if there is one."""
 
-    def samples_needed(self, judgement: Judgement) -> int:
-        """How many samples with look-alikes it takes to trust that such a set is stable."""
-
 
 def auto(data: Transitions, parameters: Parameters) -> Auto:
     """The way of judging that suits these samples."""

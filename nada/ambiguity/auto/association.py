@@ -50,6 +50,7 @@ class Residuals:
     def __init__(self, cells: Cells, responses: Array, tolerance: float) -> None:
         self.cells = cells
         self.values, squares, _ = cells.residuals(responses)
+        self.variance = squares.sum(axis=0) / max(self.freedom, 1)
         self._freedom = np.maximum(cells.freedom, 1).astype(np.float32)[:, None]
         variance = squares / self._freedom
         self.by_group = variance / (variance + tolerance**2) * (self._freedom > 1)
@@ -67,6 +68,11 @@ class Residuals:
     @property
     def freedom(self) -> int:
         return int(self.cells.freedom[self.cells.freedom > 1].sum())
+
+    def surprises(self, response: int) -> int:
+        """About how many samples carry a response's leftover variance: a third of all if it is Gaussian."""
+        squares = self.values[:, :, response].astype(float) ** 2
+        return round(squares.sum() ** 2 / ((squares**2).sum() + 1e-30))
 
     def looseness(self, leftover: Leftover) -> Array:
         """The share of the samples that lie in groups where each column is free."""

@@ -45,6 +45,8 @@ class Cells:
     def __init__(self, rows: Array, actions: Array, strata: Array, coordinates: Array, size: int) -> None:
         """`actions` and `strata` hold codes for `rows`; `coordinates` is a table."""
         dimensions = coordinates.shape[1]
+        self.exact = not dimensions
+        """Whether look-alikes match exactly, so that there is no misfit."""
         largest = round(1.3 * size) + dimensions
         labels = partition(strata, coordinates.take(rows, axis=0).T, largest)
         order = np.argsort(labels.astype(np.min_scalar_type(len(rows))), kind="stable")

@@ -9,14 +9,15 @@ from nada.ambiguity.auto.codes import codes, fingerprints, joint, refine, repres
 from nada.ambiguity.auto.contingency import Tally
 from nada.ambiguity.auto.findings import Findings
 from nada.ambiguity.auto.history import Echo
-from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.auto.significance import FALSE_SUSPICIONS, SUSPECT_SHARE, threshold
 from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
 from nada.transitions import Array, Members, Transitions
 
 TESTED_ENTRIES = 60_000
 """Rows times candidates in one test. The check against all measurables together always reads every row."""
 HISTORY_ROWS, HISTORY_SHARE = 20_000, 0.02
-ENOUGH_REPEATS = 150
+ENOUGH, ENOUGH_UNDER_NOISE = 300, 900
+"""Samples with look-alikes that it takes to trust a set."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +73,12 @@ class Counts:
                 for k in np.flatnonzero(shares[outcome.name] >= shares[outcome.name].max() / 2):
                     found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
         together = self._together(members, groups, usable)
+        support = int(together.sizes[together.sizes > 1].sum())
         return found.judgement(
             members,
             self._witness(members, {outcome.name: outcome for outcome in mixed}, *found.case(separator)),
-            support=int(together.sizes[together.sizes > 1].sum()),
+            support=support,
+            doubt=found.doubt(support, ENOUGH_UNDER_NOISE if mixed else ENOUGH, len(self.data)),
             count=int(together.variety.max(initial=1)) - 1,
             determined=tuple(name for name in others if not spread[name]),
         )
@@ -111,9 +114,6 @@ class Counts:
                     return Echo(name, float(share), hidden_state=True)
         return None
 
-    def samples_needed(self, judgement: Judgement) -> int:
-        return 2 * ENOUGH_REPEATS if not judgement.ambiguity else 6 * ENOUGH_REPEATS
-
     def groups(self, members: Members) -> Groups:
         groups, usable = self._group(members)
         samples = np.flatnonzero(usable[self._distinct])
@@ -128,7 +128,9 @@ class Counts:
     def _group(self, members: Members) -> tuple[Array, Array]:
         """Each distinct sample's group, and whether all its members are known."""
         columns = self.data.indices(members)
-        return joint([self._action, *self._now[columns]], len(self._action)), self._known[columns].all(axis=0)
+        return joint([self._action, *self._now[columns]], len(self._action)), np.logical_and.reduce(
+            self._known[columns]
+        )
 
     def _full(self, name: str) -> tuple[Array, Array, Tally]:
         """An outcome's codes, where it was seen, and its tally under all measurables."""
@@ -159,7 +161,7 @@ class Counts:
             labels, values = groups[rows], self._now[j, rows]
             some = np.zeros(len(groups), values.dtype)
             some[labels] = values
-            spread[name] = np.count_nonzero(some[labels] != values) / max(len(labels), 1)
+            spread[name] = int(np.count_nonzero(some[labels] != values)) / max(len(labels), 1)
         return spread
 
     def _score(self, outcome: _Outcome, free: list[str], found: Findings) -> Array:
@@ -169,8 +171,13 @@ class Counts:
         if not tested.ambiguity:
             return np.ones(len(free))
         raw, adjusted, evidence = tested.association(self._now[self.data.indices(free)][:, outcome.rows[rows]])
-        useful = evidence >= threshold(len(free) * len(found.ambiguity))
-        shares = adjusted if self._full(outcome.name)[2].ambiguity else raw
+        tests = len(free) * len(found.ambiguity)
+        useful = evidence >= threshold(tests)
+        noisy = self._full(outcome.name)[2].ambiguity > 0
+        shares = adjusted if noisy else raw
+        # With no noise in sight, a conflict that is too rare to refute the set is still no reason to trust it.
+        likely = evidence >= threshold(tests, FALSE_SUSPICIONS) if noisy else shares >= shares.max()
+        found.suspects.update(free[k] for k in np.flatnonzero(likely & (shares >= SUSPECT_SHARE)))
         for k, name in enumerate(free):
             found.add(name, outcome.name, shares[k], evidence[k], useful[k])
         return raw

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nada.ambiguity.judgement import Extension, Judgement, Witness
-from nada.transitions import Members
+from nada.transitions import Members, listing
 
 SHOWN_GAINS, SHOWN_EXTENSIONS = 20, 12
 FAINT = 0.02
@@ -22,6 +22,8 @@ class Findings:
     useful: dict[str, dict[str, float]] = field(default_factory=lambda: defaultdict(dict))
     """For each useful measurable, its evidence on each outcome that it helps with."""
     partners: dict[str, Members] = field(default_factory=dict)
+    suspects: set[str] = field(default_factory=set)
+    """Those that may well help, on evidence too weak to say."""
 
     def add(self, name: str, outcome: str, share: float, evidence: float, useful: bool) -> None:
         self.shares[name][outcome] = max(min(float(share), 1.0), self.shares[name].get(outcome, 0.0))
@@ -51,6 +53,21 @@ class Findings:
         best = wanted if wanted in self.useful else self.ranked()[0]
         helped = {outcome: self.shares[best][outcome] for outcome in self.ambiguity if outcome in self.useful[best]}
         return next(outcome for outcome, share in helped.items() if share >= max(helped.values()) / 2), best
+
+    def doubt(self, support: int, needed: int, total: int) -> str:
+        """Why finding no useful measurable among `support` of `total` samples says little, if it does."""
+        if self.useful:
+            return ""
+        if support < needed:
+            remedy = (
+                "Use more samples" if total < 4 * needed else "Raise GroupCount or NeighbourCount, or fill the gaps"
+            )
+            return (
+                f"Only {support:,} samples have look-alikes to compare with, and this set needs {needed:,}. {remedy}."
+            )
+        if suspects := [name for name in self.names if name in self.suspects]:
+            return f"{listing(suspects, 4)} may matter too, but the evidence is too weak to tell. Use more samples."
+        return ""
 
     def judgement(self, members: Members, witness: Witness | None, **rest: Any) -> Judgement:
         ranked = self.ranked()[:SHOWN_EXTENSIONS]

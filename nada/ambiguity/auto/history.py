@@ -14,7 +14,7 @@ from nada.transitions import Array, Members
 
 WORTH_TELLING, BEYOND_NOISE = 0.08, 0.4
 """Ambiguity that history must resolve to be mentioned, and to be more than sensor noise (which gives up to 0.25)."""
-PERSISTENT = 0.2
+PERSISTENT, EVERYWHERE = 0.2, 0.9
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,11 @@ def echo(pool: Pool, count: int, looks: Callable[[int, Array], list[Look]], memb
     found = []
     for look in looks(count, before >= 0):
         values = look.cells.gather(columns)
-        resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
-        resolved = (resolved * (evidence >= threshold(evidence.size))).max(axis=(0, 2))
+        leftover = Leftover.of(look.cells, values)
+        resolved, evidence = look.residuals.explain(values, leftover)
+        # The last reward is often a function of the present state, and then mirrors the misfit where it jumps.
+        news = (look.residuals.looseness(leftover) >= EVERYWHERE) | (resolved >= BEYOND_NOISE) | look.cells.exact
+        resolved = (resolved * (news & (evidence >= threshold(evidence.size)))).max(axis=(0, 2))
         if resolved.max() >= WORTH_TELLING:
             # What a present column explains too, even one that the set fixes, is the regression's misfit.
             present = look.residuals.explain(look.values, Leftover.of(look.cells, look.values, least=0))[0]

@@ -45,12 +45,16 @@ class Look:
         return self.residuals.explain(self.values, self.leftover)
 
     @cached_property
+    def least(self) -> Array:
+        """How much each test must resolve to matter."""
+        misfit = LOCAL_MISFIT * (1 - self.looseness) ** 2 + SHARED_MISFIT * self.ties
+        return LEAST_RESOLVED + misfit * (self.residuals.ambiguity[:, None] + 0.02)
+
+    @cached_property
     def passed(self) -> Array:
         """Which tests are both significant and large enough to matter."""
         resolved, evidence = self.tests
-        misfit = LOCAL_MISFIT * (1 - self.looseness) ** 2 + SHARED_MISFIT * self.ties
-        least = LEAST_RESOLVED + misfit * (self.residuals.ambiguity[:, None] + 0.02)
-        return (evidence >= self.threshold) & (resolved >= least)
+        return (evidence >= self.threshold) & (resolved >= self.least)
 
     @cached_property
     def ties(self) -> Array:

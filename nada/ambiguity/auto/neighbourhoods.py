@@ -9,10 +9,10 @@ from nada.ambiguity.auto.association import MOSTLY, PLAINEST, Leftover
 from nada.ambiguity.auto.findings import Findings
 from nada.ambiguity.auto.hidden import Hidden
 from nada.ambiguity.auto.history import Echo, echo
-from nada.ambiguity.auto.look import LEAST_RESOLVED, LOCAL_MISFIT, UNRELATED, Look
+from nada.ambiguity.auto.look import CLOSE, LEAST_RESOLVED, LOCAL_MISFIT, UNRELATED, Look
 from nada.ambiguity.auto.pool import pool_of
 from nada.ambiguity.auto.scaling import table
-from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.auto.significance import FALSE_SUSPICIONS, SUSPECT_SHARE, threshold
 from nada.ambiguity.judgement import Groups, Judgement, witness
 from nada.parameters import Parameters
 from nada.transitions import Array, Members, Transitions
@@ -22,6 +22,8 @@ GLANCE_ROWS = 2_500
 DECISIVE_RESOLVED, DECISIVE_SHARE, DECISIVE_EVIDENCE, DECISIVE_LOOSENESS = 0.02, 0.08, 1.5, 0.6
 SUSPECTS, KEPT_GLANCES = 5, 3
 FAINT_RESOLVED, FAINT_SHARE = 0.04, 0.5
+ENOUGH, ENOUGH_UNDER_NOISE, FEW_SURPRISES = 150, 400, 100
+"""It takes so many samples for each member to trust a set, and so many surprises to call them noise."""
 FIXED = 0.02
 """A set fixes a measurable that is free in no more than this share of the samples."""
 NOISY = 0.03
@@ -46,7 +48,7 @@ class Neighbourhoods:
     def judge_beside(self, members: Members, stable: Members) -> Judgement:
         looks = self._glance(members)
         if all(self.looseness(members, name) <= FIXED for name in stable if name not in members):
-            return self._write(members, looks, Findings(self.data.names, _ambiguity(looks)))
+            return self._write(members, looks, Findings(self.data.names, _ambiguity(looks)), vouched=True)
         return self._judge(members, looks, state=stable)
 
     def refutes(self, members: Members) -> bool:
@@ -63,9 +65,6 @@ class Neighbourhoods:
 
     def history(self, members: Members) -> Echo | None:
         return echo(self._pool, self._glance_rows, lambda count, wanted: self._looks(members, count, wanted), members)
-
-    def samples_needed(self, judgement: Judgement) -> int:
-        return (60 if judgement.ambiguity < NOISY else 400) * max(len(judgement.members), 2)
 
     def groups(self, members: Members) -> Groups:
         look = self._looks(members, len(self._pool))[-1]
@@ -124,7 +123,10 @@ class Neighbourhoods:
         for look in looks:
             resolved, evidence = look.tests
             shares = look.share((resolved * (evidence >= 3)).max(axis=0))
-            useful, strength = look.passed.any(axis=0) & sure, evidence.max(axis=0)
+            useful, strength = np.logical_or.reduce(look.passed) & sure, evidence.max(axis=0)
+            likely = (evidence >= threshold(evidence.size, FALSE_SUSPICIONS)) & (evidence < look.threshold)
+            likely &= (look.share(resolved) >= SUSPECT_SHARE) & (resolved >= look.least) & (look.ties < CLOSE)
+            found.suspects.update(look.others[k] for k in np.nonzero(likely)[2])
             for response, k in zip(*np.nonzero(shares), strict=True):
                 at = response, k
                 found.add(look.others[k], look.outcomes[response], shares[at], strength[at], useful[at])
@@ -162,7 +164,7 @@ class Neighbourhoods:
         """Count the measurables behind a product or a ragged shape that helps."""
         hidden = Hidden(look)
         least = threshold(len(look.outcomes) * (len(self.data.names) + 1) ** 3)
-        for response in np.flatnonzero(look.residuals.ambiguity >= NOISY):
+        for response in np.flatnonzero(look.residuals.ambiguity >= NOISY).tolist():
             if not (products := hidden.proposals(response)):
                 continue
             values = look.cells.gather(table([product for _, product in products], len(self._pool)))
@@ -180,7 +182,9 @@ class Neighbourhoods:
                     found.partners[name] = tuple(other for other in names if other != name)
                 return
 
-    def _write(self, members: Members, looks: list[Look], found: Findings, wanted: str | None = None) -> Judgement:
+    def _write(
+        self, members: Members, looks: list[Look], found: Findings, wanted: str | None = None, vouched: bool = False
+    ) -> Judgement:
         outcome, separator = found.case(wanted)
         shown = None
         for look in looks:
@@ -189,12 +193,23 @@ class Neighbourhoods:
                 shown = pair and witness(self.data, members, pair, outcome, separator)
         last = looks[-1]
         fixed = ((last.looseness < 0.5) | (last.ties > 0.997)) & (last.residuals.freedom > 0)
-        return found.judgement(
-            members,
-            shown,
-            support=min(int(look.cells.sizes[look.cells.freedom > 1].sum()) for look in looks),
-            determined=tuple(name for name in np.array(last.others, object)[fixed] if name not in found.useful),
-        )
+        determined = tuple(name for name in np.array(last.others, object)[fixed] if name not in found.useful)
+        support = min(int(look.cells.sizes[look.cells.freedom > 1].sum()) for look in looks)
+        needed = (ENOUGH_UNDER_NOISE if max(found.ambiguity.values()) >= NOISY else ENOUGH) * max(len(members), 2)
+        doubt = "" if vouched else found.doubt(support, needed, len(self.data))
+        if not (vouched or doubt or found.useful or fixed.all()):
+            doubt = _few_surprises(looks)
+        return found.judgement(members, shown, support=support, determined=determined, doubt=doubt)
+
+
+def _few_surprises(looks: list[Look]) -> str:
+    """Why a set is in doubt, if it explains next to nothing of an outcome that only a few samples make ambiguous."""
+    for look in looks:
+        left = look.residuals
+        for k in np.flatnonzero((left.ambiguity >= NOISY) & (left.variance > 0.7)):
+            if (count := left.surprises(k)) < FEW_SURPRISES:
+                return f"{look.outcomes[k]} surprises only about {count} times, too few to find why. Use more samples."
+    return ""
 
 
 def _ambiguity(looks: list[Look]) -> dict[str, float]:

@@ -17,7 +17,7 @@ def parities(bits: Array, owners: Array, wanted: int, residual: Array) -> list[t
     """
     order = np.argsort(residual)
     pairs = _screen(*_pack(bits, order, PAIR_ROWS), owners, wanted)
-    found = [(score, (i, j)) for score, i, j in pairs]
+    found: list[tuple[float, tuple[int, ...]]] = [(score, (i, j)) for score, i, j in pairs]
     firsts = np.unique(owners, return_index=True)[1]
     if len(firsts) <= MOST_FOR_TRIPLES:
         words, signs, length = _pack(bits[firsts], order, TRIPLE_ROWS)

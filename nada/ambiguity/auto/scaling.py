@@ -39,7 +39,7 @@ def scale(values: Array, category: bool = False) -> Scaled:
     scaled = (values - centre) / unit
     far = np.flatnonzero(abs(scaled) > STRAIGHT)
     scaled[far] = np.sign(scaled[far]) * (STRAIGHT + np.log1p(np.minimum(abs(scaled[far]) - STRAIGHT, 1e3)))
-    return Scaled(scaled.astype(np.float32), np.count_nonzero(np.diff(head)) < min(FEW_LEVELS, len(head) / 8))
+    return Scaled(scaled.astype(np.float32), int(np.count_nonzero(np.diff(head))) < min(FEW_LEVELS, len(head) / 8))
 
 
 def bends(values: Array) -> tuple[Array, Array]:

@@ -8,11 +8,13 @@ from nada.transitions import Array
 
 FALSE_ALARMS = 2e-4
 """The chance, per set judged, that some useless measurable looks useful."""
+FALSE_SUSPICIONS, SUSPECT_SHARE = 0.1, 0.03
+"""Weaker evidence adds no measurable, but leaves a set in doubt if the share at stake is this large."""
 
 
-def threshold(tests: int) -> float:
+def threshold(tests: int, alarms: float = FALSE_ALARMS) -> float:
     """The evidence that one of this many tests needs (Bonferroni)."""
-    return -NormalDist().inv_cdf(FALSE_ALARMS / max(tests, 100))
+    return -NormalDist().inv_cdf(alarms / max(tests, 100))
 
 
 def standardise(total: Array, expected: Array, observed: Array) -> Array:
