@@ -155,7 +155,7 @@ def _lead(columns: Mapping[str, Array]) -> str:
 
 def _streams(columns: Mapping[str, Array], lead: str, flat: Mapping[str, Any]) -> Iterator[dict[str, Array]] | None:
     """Arrays of shape (steps, environments, ...) or (episodes, steps, ...), one stream at a time."""
-    shape, ring = columns[lead].shape[:2], "pos" in flat and np.size(flat["pos"]) == 1
+    shape, ring = columns[lead].shape[:2], "pos" in flat and _is_position(flat["pos"])
     core = [v for n, v in columns.items() if _is_state(n) or names.usual(n) in ("action", "reward", "done")]
     states = [v for n, v in columns.items() if _is_state(n) and v.dtype.kind in "biuf"]
 
@@ -182,6 +182,11 @@ def _streams(columns: Mapping[str, Array], lead: str, flat: Mapping[str, Any]) -
         order = np.r_[position + overwritten : shape[0], :position] if np.any(flat.get("full")) else slice(position)
     timed = {name: np.moveaxis(values, time, 0)[order] for name, values in columns.items() if fits(values)}
     return ({name: values[:, k] for name, values in timed.items()} for k in range(shape[1 - time]))
+
+
+def _is_position(value: Any) -> bool:
+    array = _array(value) if _is_sequence(value) else np.asarray(value)
+    return array.size == 1 and array.dtype.kind in "iu"
 
 
 def _is_state(name: str) -> bool:

@@ -23,6 +23,8 @@ WRAPPING = r",\s*(?:dtype|device|grad_fn|requires_grad)=[^,)]*|,\s*\{[^{}]*\}|[\
 """What NumPy, PyTorch and Python print around the elements of an array."""
 DECORATED = r"^[^\d\s]{0,3}\s?\d[\d.,' \x{a0}\x{202f}]*[.,]\d+\s?\D{0,6}$"
 DATE = r"^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:$|[ T,])|^\d{1,2}:\d\d"
+INFINITE = 1e300
+"""Some loggers write the largest float for infinity. Sums of such numbers overflow."""
 FEW = 20
 """Whole numbers with at most this many values may be codes, mixed with words."""
 
@@ -207,7 +209,8 @@ def _dates(name: str, text: Any) -> Field:
 def finite(values: Array) -> Array:
     """Floats, with infinities as gaps."""
     values = np.ascontiguousarray(values, dtype=float)
-    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+    huge = np.abs(values) > INFINITE
+    return np.where(huge, np.nan, values) if huge.any() else values
 
 
 # Arrow's own conversions to and from NumPy import pandas, which would double the time of a small run.

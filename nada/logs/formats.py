@@ -10,9 +10,10 @@ import math
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -36,7 +37,17 @@ REFUSED = {
     (b"MATLAB",): "MATLAB files are not read. Save the log with writetable, as CSV.",
     (b"ARROW1",): "Feather files are not read. Save the log as Parquet.",
 }
-DAMAGE = (OSError, EOFError, ValueError, LookupError, RuntimeError, csv.Error, pa.ArrowException)
+DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    RuntimeError,
+    csv.Error,
+    pa.ArrowException,
+    SyntaxError,
+    TokenError,
+)
 DAMAGED_PACKING = (zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -155,7 +166,8 @@ def _read_npz(archive: zipfile.ZipFile, limits: Limits) -> Table:
     return arrays.read_arrays(content, limits)
 
 
-def _parquet(file: Any, size: int, limits: Limits) -> Any:
+def _parquet(file: Any, size: int, limits: Limits) -> Iterator[tuple[str, Any]]:
+    """The columns by name, one at a time so that the file is never held twice."""
     import pyarrow.parquet as pq
 
     metadata = pq.read_metadata(file)
@@ -172,14 +184,22 @@ def _parquet(file: Any, size: int, limits: Limits) -> Any:
         reader.reader.scan_contents([j])
         values += sum(group.column(j).num_values for group in groups)
         limits.check_values(values)
-    return reader.read(use_threads=False)
+    for j, name in enumerate(reader.schema_arrow.names):
+        yield name, reader.reader.read_column(j)
 
 
-def read_arrow(table: Any, limits: Limits) -> Table:
-    cells = Cells(np.arange(len(table)), limits)
-    names = [title(name, j).replace("__index_level_0__", "index") for j, name in enumerate(table.column_names)]
-    fields = [item for name, column in zip(names, table.columns, strict=True) for item in cells.of_arrow(name, column)]
-    return table_of(fields, cells.rows)
+def read_arrow(columns: Iterable[tuple[str, Any]], limits: Limits) -> Table:
+    fields, rows = [], np.arange(0)
+    for position, (name, column) in enumerate(columns):
+        if position and len(column) != len(rows):
+            raise ValueError("its columns differ in length")
+        rows = np.arange(len(column))
+        fields += Cells(rows, limits).of_arrow(title(name, position).replace("__index_level_0__", "index"), column)
+    return table_of(fields, rows)
+
+
+def columns_of(table: Any) -> Iterator[tuple[str, Any]]:
+    return zip(table.column_names, table.columns, strict=True)
 
 
 def read_minari_parts(paths: Sequence[Path], limits: Limits) -> Table:
@@ -188,11 +208,13 @@ def read_minari_parts(paths: Sequence[Path], limits: Limits) -> Table:
     for path in paths:
         try:
             with path.open("rb") as file:
-                packed = path.suffix == ".parquet"
-                content = _parquet(file, path.stat().st_size, limits) if packed else pa.ipc.open_file(file).read_all()
+                if path.suffix == ".parquet":
+                    columns = _parquet(file, path.stat().st_size, limits)
+                else:
+                    columns = columns_of(pa.ipc.open_file(file).read_all())
+                table = read_arrow((column for column in columns if column[0] in arrays.MINARI), limits)
         except DAMAGE as error:
-            raise NadaError(f"Cannot read {path}: {error}. Download or record the dataset again.") from None
-        table = read_arrow(content.select([name for name in arrays.MINARI if name in content.column_names]), limits)
+            raise NadaError(f"Cannot read {path}: {str(error).rstrip('.')}. Record the dataset again.") from None
         steps = {item.name: item.cells(slice(-1)) for item in table.fields}
         seen = [item for item in table.fields if item.name.startswith("observations")]
         episodes.append(steps | {f"next_{item.name}": item.cells(slice(1, None)) for item in seen})

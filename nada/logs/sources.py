@@ -45,7 +45,7 @@ def _read(source: Any, limits: Limits) -> Table:
     if hasattr(source, "__arrow_c_stream__"):
         import pyarrow as pa
 
-        return formats.read_arrow(pa.table(source), limits)
+        return formats.read_arrow(formats.columns_of(pa.table(source)), limits)
     if isinstance(source, Sequence) and not isinstance(source, bytes) and source:
         if all(isinstance(part, Mapping) or hasattr(part, "_asdict") for part in source):
             records = (part if isinstance(part, Mapping) else part._asdict() for part in source)

@@ -57,8 +57,7 @@ def ends_well(source, **options):
         assert ((data.previous == -1) | (data.previous == np.arange(len(data)) - 1)).all()
         assert reading(log)
         assert reduced_csv(data, data.names)
-        with np.errstate(over="ignore", invalid="ignore"):  # The engine may overflow on numbers near 1e308.
-            result = nada.Study(data, log.source, Parameters()).result()
+        result = nada.Study(data, log.source, Parameters()).result()
         assert nada.load(result.to_json().encode()).selected == result.selected
 
 

@@ -97,7 +97,7 @@ def test_a_tuple_may_mix_numbers_flags_and_words():
     assert [column.read(v) for column, v in zip(data.measurables, data.now[0], strict=True)] == [14, 0, "red"]
 
 
-@pytest.mark.parametrize("gap", ["", "NaN", "n/a", "inf", "#DIV/0!", "None", "-"])
+@pytest.mark.parametrize("gap", ["", "NaN", "n/a", "inf", "1.797e308", "#DIV/0!", "None", "-"])
 def test_a_gap_costs_one_cell_and_not_its_row(gap):
     data = read_text(CLEAN.replace(f",{NOW[3, 0]},", f",{gap},")).transitions
     assert np.argwhere(np.isnan(data.now)).tolist() == [[3, 0]]

@@ -238,6 +238,7 @@ REFUSED = {
     "wide": (lambda: ",".join(f"c{k}" for k in range(5_001)) + "\n" + "1," * 5_000 + "1", "5,001 columns"),
     "broken parquet": (lambda: written(PLAIN.to_parquet)[:-30], "damaged"),
     "json below a comment": (lambda: '// export\n{"x": 1, "y": 2}\n{"x": 2, "y": 3}\n', "Line 1"),
+    "broken npy": (lambda: written(np.save, NOW).replace(b"}", b"("), "damaged"),
     "broken json": (lambda: '{"x": 1}\n{"x": 2}\n{"x": \n', "Line 3"),
 }
 
