@@ -15,13 +15,13 @@ st.html(Path(__file__).parents[1] / "assets" / "your_data.css")
 
 with st.container(gap="xsmall"):
     row = links.controls("log", horizontal=True, vertical_alignment="bottom", gap="xsmall")
-    table_line = st.container()
+    status, table_line = st.container(key="reading"), st.container()
     if not (chosen := choose_log(row)):
         st.stop()
     with row:
         given, roles, target = read_options(chosen.table)
     prepared = None
-    with table_line, text.errors_shown():
+    with status, text.errors_shown():
         if target:
             prepared = prepare(chosen.table, given)
         else:

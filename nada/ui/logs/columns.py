@@ -54,7 +54,7 @@ def show_table(table: Table, roles: Roles, log: Log | None, opened: bool) -> Non
     if log:
         actions = listing(having(roles, "action"), 3) or "none"
         label += " · " + text.plain(f"{size(log.source)} · action: {actions} · {len(log.transitions.names)} candidates")
-    with links.controls("table"), st.expander(label, opened, icon=":material/table:"):
+    with links.controls("table"), st.expander(label, opened, key="table", icon=":material/table:"):
         editor, preview = st.columns([1, 1.15])
         with editor:
             _editor(table, roles, log.source.details["shift"] if log else [])
