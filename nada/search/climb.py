@@ -34,7 +34,7 @@ class Climb:
         self._drawn: set[tuple[Members | None, Members]] = set()
 
     def search(self) -> Search:
-        start = yield from self.visit("start", None, self.data.kept)
+        start = yield from self._visit("start", None, self.data.kept)
         best = yield from self._ascend(start.members)
         if not self.judged[best].stable:
             return Ending((best,), stalled=f"More than {LARGEST} measurables seem to be needed.")
@@ -43,9 +43,9 @@ class Climb:
         if smallest is not None and smallest != best:
             best = yield from self._settle(smallest)
         yield from self._alternatives(best)
-        return Ending(self.solutions(best), smallest=smallest is not None)
+        return Ending(self._solutions(best), smallest=smallest is not None)
 
-    def visit(self, kind: Kind, parent: Members | None, members: Members, path: int | None = None) -> Walk[Judgement]:
+    def _visit(self, kind: Kind, parent: Members | None, members: Members, path: int | None = None) -> Walk[Judgement]:
         """Judge a set and report the step. Off the way up, only a stable set is adopted."""
         if members not in self.judged:
             self.judged[members] = self.estimator.judge(members)
@@ -57,10 +57,10 @@ class Climb:
             yield Step(kind, parent, judgement, path, kind in ("start", "extension") or judgement.stable)
         return judgement
 
-    def solutions(self, best: Members) -> tuple[Members, ...]:
-        """The best set, then every other stable one of its size that was met."""
-        equal = (members for members, seen in self.judged.items() if seen.stable and len(members) == len(best))
-        return tuple(sorted(equal, key=lambda members: (members != best, self.data.indices(members))))
+    def _solutions(self, best: Members) -> tuple[Members, ...]:
+        """The best set, then every other sufficient one of its size that was met."""
+        equal = (members for members, seen in self.judged.items() if seen.sufficient and len(members) == len(best))
+        return best, *sorted(set(equal) - {best}, key=self.data.indices)
 
     def _scan_below(self, best: Members) -> Walk[Members | None]:
         """The first stable set no larger than `best`, by size, or None if there are too many to try."""
@@ -68,7 +68,7 @@ class Climb:
             return None
         for size in range(len(self.data.kept) + 1, len(best)):
             for members in sets_of_size(self.data, size, self.data.names):
-                if not self.estimator.refutes(members) and (yield from self.visit("trial", None, members)).stable:
+                if not self.estimator.refutes(members) and (yield from self._visit("trial", None, members)).stable:
                     return members
         return best
 
@@ -91,7 +91,7 @@ class Climb:
                 options = (self._with(parent, extension) for extension in ranked[: 2 if parent == level[0] else 1])
                 if (members := next((option for option in options if option not in reached), None)) is None:
                     continue
-                if (yield from self.visit("extension", parent, members, path)).stable:
+                if (yield from self._visit("extension", parent, members, path)).stable:
                     return members
                 reached.append(members)
             level = reached
@@ -111,7 +111,7 @@ class Climb:
 
     def _reduce(self, best: Members) -> Walk[Members | None]:
         for name in self._removable(best):
-            if (yield from self.visit("reduction", best, _without(best, name))).stable:
+            if (yield from self._visit("reduction", best, _without(best, name))).stable:
                 return _without(best, name)
         return None
 
@@ -124,7 +124,7 @@ class Climb:
         core = tuple(name for name in best if name in wanted)
         if core == best:
             return None
-        yield from self.visit("reduction", best, core)
+        yield from self._visit("reduction", best, core)
         regrown = yield from self._ascend(core)
         return regrown if self.judged[regrown].stable and len(regrown) < len(best) else None
 
@@ -136,7 +136,7 @@ class Climb:
             finer = [other for other in stand_ins if self.estimator.looseness(best, other) > FIXED]
             for other in dict.fromkeys([*self._plainer(name, stand_ins), *self._plainer(name, fixed), *finer[:1]]):
                 members = self.data.members([*_without(best, name), other])
-                if self._improves(best, name, other) and (yield from self.visit("swap", best, members)).stable:
+                if self._improves(best, name, other) and (yield from self._visit("swap", best, members)).stable:
                     return members
         return None
 
@@ -160,7 +160,7 @@ class Climb:
         )
         for _, first, second, other in options[:MERGERS]:
             members = self.data.members({*best, other} - {first, second})
-            if (yield from self.visit("swap", best, members)).stable:
+            if (yield from self._visit("swap", best, members)).stable:
                 return members
         return None
 

@@ -74,11 +74,12 @@ class Counts:
                     found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
         together = self._together(members, groups, usable)
         support = int(together.sizes[together.sizes > 1].sum())
+        doubt = "" if found.useful else found.doubt(support, ENOUGH_UNDER_NOISE if mixed else ENOUGH)
         return found.judgement(
             members,
             self._witness(members, {outcome.name: outcome for outcome in mixed}, *found.case(separator)),
             support=support,
-            doubt=found.doubt(support, ENOUGH_UNDER_NOISE if mixed else ENOUGH, len(self.data)),
+            doubt=doubt and f"{doubt} Use more samples.",
             count=int(together.variety.max(initial=1)) - 1,
             determined=tuple(name for name in others if not spread[name]),
         )

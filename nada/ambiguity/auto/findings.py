@@ -54,19 +54,12 @@ class Findings:
         helped = {outcome: self.shares[best][outcome] for outcome in self.ambiguity if outcome in self.useful[best]}
         return next(outcome for outcome, share in helped.items() if share >= max(helped.values()) / 2), best
 
-    def doubt(self, support: int, needed: int, total: int) -> str:
-        """Why finding no useful measurable among `support` of `total` samples says little, if it does."""
-        if self.useful:
-            return ""
+    def doubt(self, support: int, needed: int) -> str:
+        """Why finding no useful measurable among `support` samples says little, if it does."""
         if support < needed:
-            remedy = (
-                "Use more samples" if total < 4 * needed else "Raise GroupCount or NeighbourCount, or fill the gaps"
-            )
-            return (
-                f"Only {support:,} samples have look-alikes to compare with, and this set needs {needed:,}. {remedy}."
-            )
+            return f"Only {support:,} samples have look-alikes to compare with, and this set needs {needed:,}."
         if suspects := [name for name in self.names if name in self.suspects]:
-            return f"{listing(suspects, 4)} may matter too, but the evidence is too weak to tell. Use more samples."
+            return f"{listing(suspects, 4)} may matter too, but the evidence is too weak to tell."
         return ""
 
     def judgement(self, members: Members, witness: Witness | None, **rest: Any) -> Judgement:

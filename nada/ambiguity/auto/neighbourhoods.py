@@ -1,33 +1,25 @@
 """`auto` on data whose states do not recur: groups are small cells of neighbours, with the trend removed."""
 
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
-from nada.ambiguity.auto.association import MOSTLY, PLAINEST, Leftover
 from nada.ambiguity.auto.findings import Findings
-from nada.ambiguity.auto.hidden import Hidden
 from nada.ambiguity.auto.history import Echo, echo
-from nada.ambiguity.auto.look import CLOSE, LEAST_RESOLVED, LOCAL_MISFIT, UNRELATED, Look
+from nada.ambiguity.auto.look import UNRELATED, Look
 from nada.ambiguity.auto.pool import pool_of
-from nada.ambiguity.auto.scaling import table
-from nada.ambiguity.auto.significance import FALSE_SUSPICIONS, SUSPECT_SHARE, threshold
+from nada.ambiguity.auto.scrutiny import NOISY, combine, confirm, decisive, few_surprises, magnify, nothing_found
 from nada.ambiguity.judgement import Groups, Judgement, witness
 from nada.parameters import Parameters
 from nada.transitions import Array, Members, Transitions
 
 GLANCE_ROWS = 2_500
 """Most sets are refuted on this many rows. Only one that survives is judged on the whole pool."""
-DECISIVE_RESOLVED, DECISIVE_SHARE, DECISIVE_EVIDENCE, DECISIVE_LOOSENESS = 0.02, 0.08, 1.5, 0.6
-SUSPECTS, KEPT_GLANCES = 5, 3
-FAINT_RESOLVED, FAINT_SHARE = 0.04, 0.5
-ENOUGH, ENOUGH_UNDER_NOISE, FEW_SURPRISES = 150, 400, 100
-"""It takes so many samples for each member to trust a set, and so many surprises to call them noise."""
+KEPT_GLANCES = 3
+ENOUGH, ENOUGH_UNDER_NOISE = 150, 400
+"""It takes so many samples for each member to trust a set."""
 FIXED = 0.02
 """A set fixes a measurable that is free in no more than this share of the samples."""
-NOISY = 0.03
-"""Below this ambiguity nothing is left for products or for history to explain."""
 
 
 class Neighbourhoods:
@@ -48,7 +40,7 @@ class Neighbourhoods:
     def judge_beside(self, members: Members, stable: Members) -> Judgement:
         looks = self._glance(members)
         if all(self.looseness(members, name) <= FIXED for name in stable if name not in members):
-            return self._write(members, looks, Findings(self.data.names, _ambiguity(looks)), vouched=True)
+            return self._write(members, looks, nothing_found(looks), vouched=True)
         return self._judge(members, looks, state=stable)
 
     def refutes(self, members: Members) -> bool:
@@ -61,7 +53,7 @@ class Neighbourhoods:
         return float(look.looseness[look.others.index(name)])
 
     def unrest(self, members: Members) -> float:
-        return sum(_ambiguity(self._glance(members)).values())
+        return sum(nothing_found(self._glance(members)).ambiguity.values())
 
     def history(self, members: Members) -> Echo | None:
         return echo(self._pool, self._glance_rows, lambda count, wanted: self._looks(members, count, wanted), members)
@@ -95,92 +87,18 @@ class Neighbourhoods:
         self, members: Members, looks: list[Look], separator: str | None = None, state: Members = ()
     ) -> Judgement:
         """Look ever harder for a useful extension. Those in `state` are known not to be mere functions of others."""
-        found = self._decisive(looks)
+        found = decisive(looks)
         if not found.useful and self._glance_rows < len(self._pool):
             # Coarse groups fit badly, but that cannot flatter a measurable that is unrelated to the set.
-            self._confirm(looks[0], found, (), among=looks[0].ties < UNRELATED)
+            confirm(looks[0], found, among=looks[0].ties < UNRELATED)
         if not found.useful and self._glance_rows < len(self._pool):
             looks = self._looks(members, len(self._pool))
-            found = self._decisive(looks)
-        for search in (partial(self._confirm, state=state), self._magnify, self._combine):
+            found = decisive(looks)
+        for search in (partial(confirm, state=state), magnify, combine):
             for look in looks:
                 if not found.useful:
                     search(look, found)
         return self._write(members, looks, found, separator)
-
-    def _decisive(self, looks: list[Look]) -> Findings:
-        """Every gain, with the significant ones counted as useful if any of them is beyond doubt."""
-        found = Findings(self.data.names, _ambiguity(looks))
-        sure = any(
-            (
-                (look.tests[0] >= DECISIVE_RESOLVED)
-                & (look.share(look.tests[0]) >= DECISIVE_SHARE)
-                & (look.tests[1] >= DECISIVE_EVIDENCE * look.threshold)
-                & (look.looseness >= DECISIVE_LOOSENESS)
-            ).any()
-            for look in looks
-        )
-        for look in looks:
-            resolved, evidence = look.tests
-            shares = look.share((resolved * (evidence >= 3)).max(axis=0))
-            useful, strength = np.logical_or.reduce(look.passed) & sure, evidence.max(axis=0)
-            likely = (evidence >= threshold(evidence.size, FALSE_SUSPICIONS)) & (evidence < look.threshold)
-            likely &= (look.share(resolved) >= SUSPECT_SHARE) & (resolved >= look.least) & (look.ties < CLOSE)
-            found.suspects.update(look.others[k] for k in np.nonzero(likely)[2])
-            for response, k in zip(*np.nonzero(shares), strict=True):
-                at = response, k
-                found.add(look.others[k], look.outcomes[response], shares[at], strength[at], useful[at])
-        return found
-
-    def _confirm(self, look: Look, found: Findings, state: Members, among: Array | bool = True) -> None:
-        """Count the modest gains that are neither a function of the set nor an echo of time."""
-        resolved, evidence = look.tests
-        promise = (resolved * look.passed).max(axis=0) * among
-        suspects = [k for k in np.argsort(-promise.sum(axis=0), kind="stable") if promise[:, k].any()]
-        for k in islice((k for k in suspects if look.others[k] in state or look.lasts(k)), SUSPECTS):
-            column = self._pool.columns[self.data.names.index(look.others[k])].values
-            helped = look.beats_placebos(column, look.passed[..., k], evidence[..., k], look.threshold)
-            if not helped.any():
-                continue
-            # Its near equals, such as its copies, count with it.
-            equals = (promise[helped].sum(axis=0) >= promise[helped, k].sum() / 2) & (look.looseness >= MOSTLY)
-            for j in {k, *np.flatnonzero(equals)}:
-                for response in np.flatnonzero(helped & (promise[:, j] > 0)):
-                    share, strength = look.share(promise)[response, j], evidence[:, response, j].max()
-                    found.add(look.others[j], look.outcomes[response], share, strength, useful=True)
-            return
-
-    def _magnify(self, look: Look, found: Findings) -> None:
-        """Count a measurable that the set all but fixes, if the little that is new in it resolves much."""
-        if look.residuals.ambiguity.max() < FAINT_RESOLVED:
-            return
-        names, resolved, evidence = look.faint()
-        shares = look.share(resolved)
-        passed = (resolved >= FAINT_RESOLVED) & (shares >= FAINT_SHARE) & (evidence >= look.threshold)
-        for response, k in zip(*np.nonzero(passed), strict=True):
-            found.add(names[k], look.outcomes[response], shares[response, k], evidence[response, k], useful=True)
-
-    def _combine(self, look: Look, found: Findings) -> None:
-        """Count the measurables behind a product or a ragged shape that helps."""
-        hidden = Hidden(look)
-        least = threshold(len(look.outcomes) * (len(self.data.names) + 1) ** 3)
-        for response in np.flatnonzero(look.residuals.ambiguity >= NOISY).tolist():
-            if not (products := hidden.proposals(response)):
-                continue
-            values = look.cells.gather(table([product for _, product in products], len(self._pool)))
-            resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
-            ties = np.array([max(look.ties[look.others.index(name)] for name in names) for names, _ in products])
-            large = resolved >= 5 * LEAST_RESOLVED + LOCAL_MISFIT * ties
-            passed = PLAINEST[:, None, None] & (evidence >= least) & large
-            promise = (resolved * passed).max(axis=0)
-            k = int(promise[response].argmax())
-            names, product = products[k]
-            if promise[response, k] and look.beats_placebos(product, passed[..., k], evidence[..., k], least)[response]:
-                share, strength = look.share(promise)[response, k], evidence[:, response, k].max()
-                for name in names:
-                    found.add(name, look.outcomes[response], share, strength, useful=True)
-                    found.partners[name] = tuple(other for other in names if other != name)
-                return
 
     def _write(
         self, members: Members, looks: list[Look], found: Findings, wanted: str | None = None, vouched: bool = False
@@ -196,25 +114,17 @@ class Neighbourhoods:
         determined = tuple(name for name in np.array(last.others, object)[fixed] if name not in found.useful)
         support = min(int(look.cells.sizes[look.cells.freedom > 1].sum()) for look in looks)
         needed = (ENOUGH_UNDER_NOISE if max(found.ambiguity.values()) >= NOISY else ENOUGH) * max(len(members), 2)
-        doubt = "" if vouched else found.doubt(support, needed, len(self.data))
-        if not (vouched or doubt or found.useful or fixed.all()):
-            doubt = _few_surprises(looks)
+        doubt = (
+            ""
+            if vouched or found.useful
+            else found.doubt(support, needed) or ("" if fixed.all() else few_surprises(looks))
+        )
+        if doubt and len(self._pool) < len(self.data):
+            doubt += " Raise GroupCount to examine more samples."
+        elif doubt:
+            doubt += (
+                " Use more samples."
+                if 2 * support >= len(self.data)
+                else " Use more samples, larger groups or fewer gaps."
+            )
         return found.judgement(members, shown, support=support, determined=determined, doubt=doubt)
-
-
-def _few_surprises(looks: list[Look]) -> str:
-    """Why a set is in doubt, if it explains next to nothing of an outcome that only a few samples make ambiguous."""
-    for look in looks:
-        left = look.residuals
-        for k in np.flatnonzero((left.ambiguity >= NOISY) & (left.variance > 0.7)):
-            if (count := left.surprises(k)) < FEW_SURPRISES:
-                return f"{look.outcomes[k]} surprises only about {count} times, too few to find why. Use more samples."
-    return ""
-
-
-def _ambiguity(looks: list[Look]) -> dict[str, float]:
-    worst: dict[str, float] = {}
-    for look in looks:
-        for name, value in zip(look.outcomes, look.residuals.ambiguity.tolist(), strict=True):
-            worst[name] = max(worst.get(name, 0.0), round(value, 6))
-    return worst
