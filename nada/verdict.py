@@ -85,7 +85,8 @@ def _rare(data: Transitions, judgement: Judgement) -> str:
     if len(judgement.members) + len(judgement.determined) == len(data.names):
         return ""  # Nothing is left out that more events could show to matter.
     for name in data.outcome_names(()):
-        if 0 < (count := _events(data.outcome(name)[1])) < RARE:
+        explained = judgement.members and judgement.outcomes.get(name, 1) < 1e-4
+        if not explained and 0 < (count := _events(data.outcome(name)[1])) < RARE:
             times = "once" if count == 1 else f"{count} times"
             return f"{name} departs from its usual value only {times}. Log at least {RARE} such events."
     return ""

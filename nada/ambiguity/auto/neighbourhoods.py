@@ -114,17 +114,15 @@ class Neighbourhoods:
         determined = tuple(name for name in np.array(last.others, object)[fixed] if name not in found.useful)
         support = min(int(look.cells.sizes[look.cells.freedom > 1].sum()) for look in looks)
         needed = (ENOUGH_UNDER_NOISE if max(found.ambiguity.values()) >= NOISY else ENOUGH) * max(len(members), 2)
-        doubt = (
-            ""
-            if vouched or found.useful
-            else found.doubt(support, needed) or ("" if fixed.all() else few_surprises(looks))
-        )
-        if doubt and len(self._pool) < len(self.data):
-            doubt += " Raise GroupCount to examine more samples."
-        elif doubt:
-            doubt += (
-                " Use more samples."
-                if 2 * support >= len(self.data)
-                else " Use more samples, larger groups or fewer gaps."
-            )
+        doubt = ""
+        if not vouched and not found.useful:
+            doubt = found.doubt(support, needed) or ("" if fixed.all() else few_surprises(looks))
+        doubt = doubt and f"{doubt} {self._remedy(support)}"
         return found.judgement(members, shown, support=support, determined=determined, doubt=doubt)
+
+    def _remedy(self, support: int) -> str:
+        if len(self._pool) < len(self.data):
+            return "Raise GroupCount to examine more samples."
+        return (
+            "Use more samples." if 2 * support >= len(self.data) else "Use more samples, larger groups or fewer gaps."
+        )
