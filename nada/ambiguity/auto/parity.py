@@ -5,7 +5,8 @@ import numpy as np
 from nada.transitions import Array
 
 PAIR_ROWS, TRIPLE_ROWS = 4_096, 768
-MOST_FOR_TRIPLES = 260
+PAIR_BUDGET = 1_500_000
+MOST_FOR_TRIPLES, MOST_FOR_ALL_BITS = 260, 600
 PROPOSALS, PROMISING = 3, 4.0
 
 
@@ -16,9 +17,12 @@ def parities(bits: Array, owners: Array, wanted: int, residual: Array) -> list[t
     use only the first row of each column. Only the samples with the most extreme residuals are read.
     """
     order = np.argsort(residual)
-    pairs = _screen(*_pack(bits, order, PAIR_ROWS), owners, wanted)
-    found: list[tuple[float, tuple[int, ...]]] = [(score, (i, j)) for score, i, j in pairs]
     firsts = np.unique(owners, return_index=True)[1]
+    # A wide log gets fewer samples and bits, which keeps the cost about linear in its width.
+    paired = firsts if len(firsts) > MOST_FOR_ALL_BITS else np.arange(len(bits))
+    length = int(np.clip(PAIR_BUDGET / len(paired), TRIPLE_ROWS, PAIR_ROWS))
+    pairs = _screen(*_pack(bits[paired], order, length), owners[paired], wanted)
+    found: list[tuple[float, tuple[int, ...]]] = [(score, (paired[i], paired[j])) for score, i, j in pairs]
     if len(firsts) <= MOST_FOR_TRIPLES:
         words, signs, length = _pack(bits[firsts], order, TRIPLE_ROWS)
         for k in range(min(wanted, len(firsts) - 2)):
