@@ -1,5 +1,7 @@
 """Writing files whole or not at all."""
 
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,14 +12,20 @@ from nada.errors import NadaError
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
-    """A scratch path of the same name, which takes the place of `path` only if the block finishes."""
+    """A scratch path of the same name, which takes the place of `path` only if the block finishes.
+
+    As with an ordinary write, a link is followed and a file keeps its permissions, so a private one stays private.
+    """
     path = Path(path)
-    if path.exists() and not path.is_file():
-        raise NadaError(f"Cannot write {path}: it is not an ordinary file. Give a file name.")
     try:
-        with TemporaryDirectory(dir=path.parent, prefix=".nada-") as folder:
+        if path.exists() and not path.is_file():
+            raise NadaError(f"Cannot write {path}: it is not an ordinary file. Give a file name.")
+        target = Path(os.path.realpath(path))
+        with TemporaryDirectory(dir=target.parent, prefix=".nada-") as folder:
             scratch = Path(folder, path.name)
             yield scratch
-            scratch.replace(path)
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
     except OSError as error:
         raise NadaError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
