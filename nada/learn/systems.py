@@ -6,14 +6,15 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from nada.ambiguity.thesis.functions import count
+from nada.ambiguity.auto.codes import codes, joint
+from nada.ambiguity.thesis.exact import extra_outcomes
 from nada.environments.base import FiniteEnvironment, Model
 from nada.environments.coffee import Coffee
 from nada.environments.labyrinth import SEVEN, Labyrinth
 from nada.learn.ring import Ring
 from nada.result import Result
 from nada.study import Study
-from nada.theory.bisimulation import abstraction, partition
+from nada.theory.bisimulation import abstraction
 from nada.theory.game import Game
 from nada.transitions import Array, Members, Transitions
 
@@ -67,11 +68,9 @@ def worst(system: System, members: Members) -> Worst:
     """Eqs 4.10 and 5.1, over every transition that can happen."""
     data, (states, actions, _) = system.transitions, system.model.successors.shape
     state, action = np.divmod(np.arange(len(data)) % (states * actions), actions)
-    group = partition(zip(system.blocks(members)[state].tolist(), action.tolist(), strict=True))
-    place = np.tril(group[:, None] == group, -1).sum(axis=1)
-    outcomes = np.full((group.max() + 1, place.max() + 1, len(members) + 1), np.nan)
-    outcomes[group, place] = np.c_[data.reward, data.after[:, data.indices(members)]]
-    ambiguity = count(outcomes)[group]
+    group = joint([system.blocks(members)[state], action], len(data))
+    outcome = joint(map(codes, (data.reward, *data.after[:, data.indices(members)].T)), len(data))
+    ambiguity = extra_outcomes(group, outcome)[group]
     row = ambiguity.argmax()
     return Worst(int(ambiguity[row]), int(state[row]), int(action[row]))
 

@@ -39,7 +39,7 @@ def as_printed(trail: Trail, parameters: Parameters) -> Search:
                 note = why if wider == ranked[0] else refusal
                 yield Step("extension", members, trail.judge(wider).judgement, adopted=False, note=note)
             return Ending((members,), stalled=why)
-    return Ending((members,), stalled=trail.findings[members].doubt)
+    return Ending((members,), stalled=trail.findings[members].judgement.doubt)
 
 
 def _scores(trail: Trail, members: Members, larger: list[Members], attempts: int) -> tuple[float, Array]:

@@ -59,7 +59,7 @@ class Trail:
             finding = self.judge(members, parent)
             adopted = kind in ("start", "extension") or self.stable(members)
             self.latest = members if adopted else self.latest
-            yield Step(kind, parent, finding.judgement, path, adopted, finding.doubt)
+            yield Step(kind, parent, finding.judgement, path, adopted)
         return self.stable(members)
 
     def stable(self, members: Members) -> bool:
@@ -91,9 +91,9 @@ class Trail:
 
         Sets in doubt come last. On discrete data what remains is noise, which a solution need not have least of.
         """
-        stable = {members: finding for members, finding in self.findings.items() if finding.judgement.stable}
-        stable = {members: finding for members, finding in stable.items() if not finding.doubt} or stable
-        left = {members: _left(finding.judgement) for members, finding in stable.items()}
+        stable = [finding.judgement for finding in self.findings.values() if finding.judgement.stable]
+        trusted = [judgement for judgement in stable if not judgement.doubt]
+        left = {judgement.members: _left(judgement) for judgement in trusted or stable}
         lowest = sorted(
             (members for members in left if left[members] <= min(left.values()) + CLOSE), key=self.plainness
         )
@@ -104,7 +104,7 @@ class Trail:
         size, kept = len(solutions[0]), len(self.data.kept)
         ruled_out = sum(len(members) < size and not self.stable(members) for members in self.findings)
         smaller = sum(comb(len(self.data.names) - kept, count) for count in range(size - kept))
-        return Ending(tuple(solutions), ruled_out == smaller, self.findings[solutions[0]].doubt)
+        return Ending(tuple(solutions), ruled_out == smaller, self.findings[solutions[0]].judgement.doubt)
 
 
 def _left(judgement: Judgement) -> float:

@@ -96,7 +96,7 @@ def _top_down(trail: Trail, parameters: Parameters) -> Walk:
 
 
 def _binary(trail: Trail, parameters: Parameters) -> Walk:
-    """§4.5, asking for a valid set of *at most* the middle size: a valid set need not have a valid superset."""
+    """§4.5, asking for a valid set of *at most* the middle size, since one more member can make a set invalid."""
     data = trail.data
     yield from trail.visit("start", None, data.names)
     low, high = len(data.kept), len(data.names)

@@ -5,8 +5,9 @@ For the same on a finite environment's states, with the finer/coarser order (3.6
 
 import numpy as np
 
+from nada.ambiguity.thesis.boxes import Boxes
 from nada.ambiguity.thesis.functions import different
-from nada.ambiguity.thesis.samples import Boxes, Samples, channels_of
+from nada.ambiguity.thesis.samples import Samples, channels_of
 from nada.transitions import Array, Members, Transitions
 
 

@@ -57,7 +57,7 @@ class Collector:
 def sorted_into_groups(batch: Samples, columns: tuple[int, ...], epsilon: Array, places: int) -> Samples:
     """Eq. 5.3 within one batch: each sample is a centre, and its members are the others in its box."""
     alike = np.ones((len(batch), len(batch)), np.int8)
-    for j in (*columns, *range(batch.after.shape[1] - 2, len(epsilon))):
+    for j in (*columns, *range(batch.width, len(epsilon))):
         alike &= abs(batch.before[:, j, None] - batch.before[:, j]) <= epsilon[j]
     np.fill_diagonal(alike, 2)
     order = np.argsort(-alike, axis=1, kind="stable")[:, :places]

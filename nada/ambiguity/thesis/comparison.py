@@ -35,6 +35,13 @@ class Tally:
     unfilled: Array
     """The conflict left unjudged because a finer group did not fill."""
 
+    @classmethod
+    def of(cls, before: Array, after: Array) -> "Tally":
+        """From the conflict at each place. Where `after` is NaN both places are left out, to keep the sizes equal."""
+        fall, paired = np.nan_to_num(before - after), ~np.isnan(after)
+        parts = before * paired > 0, before * paired, fall, fall**2, before * ~paired
+        return cls(*(part.sum(axis=(1, 2)) for part in parts))
+
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, item.name) + getattr(other, item.name) for item in fields(self)))
 
@@ -73,25 +80,30 @@ class Pairs:
     """Ambiguity samples (eq. 6.3): groups of a set, each paired with one finer group for every candidate."""
 
     coarse: Samples
-    tally: Tally
-    resolved: Array
-    """By how much the conflict fell, with shape (candidates, groups, outcomes)."""
+    before: Array
+    """The conflict at each place of the coarse groups, with shape (groups, places, outcomes)."""
+    after: Array
+    """The same in each candidate's finer groups, along a first axis. NaN where one did not fill."""
     work: int
 
-    @classmethod
-    def of(cls, coarse: Samples, before: Array, after: Array, work: int) -> "Pairs":
-        """From the conflict at each place. Where `after` is NaN both places are left out, to keep the sizes equal."""
-        fall, paired = np.nan_to_num(before - after), ~np.isnan(after)
-        sums = (
-            part.sum(axis=(1, 2)) for part in (before * paired > 0, before * paired, fall, fall**2, before * ~paired)
-        )
-        return cls(coarse, Tally(*sums), fall.sum(axis=2), work)
+    @property
+    def tally(self) -> Tally:
+        return Tally.of(self.before, self.after)
+
+    @property
+    def counted(self) -> Tally:
+        """The tally if every conflict counts as 1, whatever its distance."""
+        return Tally.of(np.sign(self.before), np.sign(self.after))
+
+    def resolved(self, candidate: int) -> Array:
+        """By how much the conflict fell, with shape (groups, outcomes)."""
+        return np.nan_to_num(self.before - self.after[candidate]).sum(axis=1)
 
 
 def in_one_phase(lens: Lens, coarse: Samples) -> Pairs:
     """§6.5: a finer group is what remains of the coarse one. Being smaller, it looks better whatever is added."""
     before = lens.conflict(lens.outcomes(coarse))
-    return Pairs.of(coarse, before, before * ~lens.apart(coarse)[..., None], 0)
+    return Pairs(coarse, before, before * ~lens.apart(coarse)[..., None], 0)
 
 
 def in_two_phases(lens: Lens, coarse: Samples, collector: Collector, attempt: int) -> Pairs:
@@ -107,7 +119,7 @@ def in_two_phases(lens: Lens, coarse: Samples, collector: Collector, attempt: in
         collector.sampler.fill(groups, columns, lens.limits.epsilon, rng)
         finer[candidate, group] = lens.outcomes(groups)
     after = np.where(np.isnan(finer - outcomes), np.nan, lens.conflict(finer))
-    return Pairs.of(coarse, lens.conflict(outcomes), after, int(apart.sum()) + len(shattered) * collector.sampler.toll)
+    return Pairs(coarse, lens.conflict(outcomes), after, int(apart.sum()) + len(shattered) * collector.sampler.toll)
 
 
 def conflicting(outcomes: Array, theta: Array) -> tuple[Array, Array]:

@@ -1,6 +1,6 @@
 """Finding no extension is not always evidence that there is none. The thesis takes it to be."""
 
-from nada.ambiguity.judgement import Judgement
+from nada.ambiguity.judgement import Extension, Judgement
 from nada.ambiguity.thesis.comparison import EVIDENCE, Tally
 from nada.ambiguity.thesis.lens import Lens
 
@@ -24,6 +24,16 @@ def doubt(lens: Lens, judgement: Judgement, tally: Tally, places: int | None) ->
     return _thresholds(lens, judgement) or (
         _power(lens, judgement, tally, places) if places and lens.candidates else ""
     )
+
+
+def masked(by_count: tuple[Extension, ...]) -> str:
+    """The doubt if counting conflicts shows extensions where the distance Λ shows none, or "".
+
+    A measurable that sets the size of a move, but not its direction, leaves fewer conflicts and longer ones.
+    """
+    if not by_count:
+        return ""
+    return f"Adding {by_count[0].name} leaves fewer conflicts, but they lie further apart. Choose the box Λ."
 
 
 def _thresholds(lens: Lens, judgement: Judgement) -> str:

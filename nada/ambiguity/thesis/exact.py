@@ -66,7 +66,7 @@ class ExactEstimator:
 
     def _lambda(self, labels: Array, members: Members) -> Array:
         if self._units is None:
-            return _counts(labels, self._outcome(members))
+            return extra_outcomes(labels, self._outcome(members))
         order, starts = np.argsort(labels), np.r_[0, np.bincount(labels).cumsum()[:-1]]
         values = np.column_stack([self.data.outcome(name)[1][order] for name in self.data.outcome_names(members)])
         ends = np.stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)], axis=1)
@@ -91,8 +91,9 @@ class ExactEstimator:
                 gains[name] = round(fall / total, 9)
                 extensions.append(Extension(name, {of: s for of, s in shares.items() if s > ROUNDING}, fall**0.5))
         extensions.sort(key=lambda extension: -gains[extension.name])
-        sizes, count = np.bincount(labels, self._chances), int(_counts(labels, outcome).max())
+        sizes, count = np.bincount(labels, self._chances), int(extra_outcomes(labels, outcome).max())
         pairs = sizes.sum() if self._stochastic else (sizes * (sizes - 1)).sum() / 2
+        hidden = total and not extensions and total - self._conflict(self._labels(self.data.names), outcome) > ROUNDING
         judgement = Judgement(
             members=members,
             ambiguity=float(count if self._units is None else self._lambda(labels, members).max()),
@@ -103,10 +104,10 @@ class ExactEstimator:
             support=len(self.data),
             count=count,
             determined=tuple(determined),
+            doubt=TOGETHER if hidden else "",
         )
-        hidden = total and not extensions and total - self._conflict(self._labels(self.data.names), outcome) > ROUNDING
         work = len(self.data) * len(self.data.names) // ROWS_TO_A_SAMPLE
-        return Finding(judgement, work, doubt=TOGETHER if hidden else "")
+        return Finding(judgement, work)
 
     def _witness(self, members: Members, labels: Array, best: Extension | None) -> Witness | None:
         first = representatives(labels)[labels]
@@ -123,6 +124,6 @@ class ExactEstimator:
         return None
 
 
-def _counts(labels: Array, outcome: Array) -> Array:
-    """Eq. 5.1 for each group."""
+def extra_outcomes(labels: Array, outcome: Array) -> Array:
+    """Eq. 5.1 for each group, from every sample's group and outcome as codes."""
     return np.bincount(labels[representatives(refine(labels, outcome))]) - 1

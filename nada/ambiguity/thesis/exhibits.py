@@ -74,5 +74,5 @@ def _case(lens: Lens, pairs: Pairs, separator: str | None) -> list[int]:
         values = pairs.coarse.before[..., lens.added[k]]
         gap = np.nan_to_num(abs(values - values[:, :1])) * lens.apart(pairs.coarse)[k]
         gap /= gap.max(axis=1, keepdims=True, initial=TINY)
-        score = (score > 0) * gap[..., None] * pairs.resolved[k][:, None]
+        score = (score > 0) * gap[..., None] * pairs.resolved(k)[:, None]
     return list(map(int, np.unravel_index(score.argmax(), score.shape))) if score.max() > 0 else []

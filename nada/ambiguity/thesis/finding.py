@@ -16,8 +16,6 @@ class Finding:
     judgement: Judgement
     work: int
     """What it cost, as a number of samples."""
-    doubt: str = ""
-    """Why a lack of extensions is no evidence here, if it is not."""
     memory: Samples | None = None
     """The samples that justified the best extension: its entry in the extension memory (§5.5)."""
 

@@ -16,7 +16,7 @@ def different(first: Array, second: Array, theta: Array) -> Array:
 def distances(first: Array, second: Array, theta: Array, unit: Array) -> Array:
     """Eq. 7.1, channel by channel and in its `unit`: the distance if it exceeds θ, and else 0.
 
-    The printed indicator is inverted and loses the distance. A unit of 0 marks a category, where any distance is 1.
+    As printed, it gives 1 below θ and 0 above. A unit of 0 marks a category, where any distance is 1.
     """
     scaled = np.where(unit > 0, abs(first - second) / np.where(unit > 0, unit, 1), 1)
     return np.where(different(first, second, theta), scaled, 0)

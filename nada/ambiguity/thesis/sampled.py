@@ -1,13 +1,14 @@
 """Ambiguity estimated from sample groups (§5.4 and chapters 6 and 7)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from nada.ambiguity.judgement import Extension, Groups, Judgement
 from nada.ambiguity.thesis.collection import Collector
 from nada.ambiguity.thesis.comparison import Pairs, Tally, conflicting, in_one_phase, in_two_phases
-from nada.ambiguity.thesis.doubts import doubt
+from nada.ambiguity.thesis.doubts import doubt, masked
 from nada.ambiguity.thesis.exhibits import Exhibits
 from nada.ambiguity.thesis.finding import Finding
 from nada.ambiguity.thesis.lens import Lens
@@ -18,8 +19,10 @@ from nada.parameters import Parameters
 from nada.transitions import Members, Transitions
 
 MOST_PAIRED, MOST_PAIRED_PLACES = 60, 600
-MOST_WORK = 250_000
+WORK_PER_SET = 250_000
 """The attempts at one set end once they have taken this many samples."""
+OVERHEAD = 500
+"""What an attempt costs however small its groups, as a number of samples."""
 REMEMBERED = 8
 
 
@@ -53,7 +56,7 @@ class SampledEstimator:
 
     def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
         lens = self._lens(members)
-        tally = Tally(*np.zeros((5, len(lens.candidates), len(lens.names))))
+        tally = counted = Tally(*np.zeros((5, len(lens.candidates), len(lens.names))))
         conflicts, compared = np.zeros((2, len(lens.names)))
         worst, support, places, work = -1.0, 0, 0, 0
         centres: set[int] = set()
@@ -74,8 +77,10 @@ class SampledEstimator:
                 worst, ambiguous = highest, groups
             if found := self._pair(lens, groups, attempt, centres):
                 pairs, tally, work = found, tally + found.tally, work + found.work
+                if lens.function == "distance":
+                    counted += found.counted
                 extensions = tally.extensions(lens, groups, tested=not self._one_phase)
-            if extensions or work > MOST_WORK:
+            if extensions or work > WORK_PER_SET:
                 break
         best = extensions[0].name if extensions else None
         witness, shown = self._exhibits.show(lens, ambiguous, pairs, best)
@@ -90,10 +95,13 @@ class SampledEstimator:
             count=int(worst) if lens.function != "distance" and self._limits.discrete.all() else None,
             determined=lens.determined(groups),
         )
+        if not extensions:
+            why = doubt(lens, judgement, tally, None if self._one_phase else places)
+            judgement = replace(judgement, doubt=why or masked(counted.extensions(lens, groups, tested=True)))
         self._records[members] = judgement, shown
         if not (pairs and best):
-            return Finding(judgement, work, doubt=doubt(lens, judgement, tally, None if self._one_phase else places))
-        helped = np.argsort(-pairs.resolved[lens.candidates.index(best)].sum(axis=1), kind="stable")
+            return Finding(judgement, work)
+        helped = np.argsort(-pairs.resolved(lens.candidates.index(best)).sum(axis=1), kind="stable")
         return Finding(judgement, work, memory=pairs.coarse[helped[:REMEMBERED], 0])
 
     def _record(self, members: Members) -> tuple[Judgement, Groups]:
@@ -109,7 +117,7 @@ class SampledEstimator:
         return self._collector.groups(lens.columns, self._limits.epsilon, *sizes, attempt, self._one_phase)
 
     def _work(self, groups: Samples) -> int:
-        return 500 + groups.index.size + len(groups) * self._collector.sampler.toll
+        return OVERHEAD + groups.index.size + len(groups) * self._collector.sampler.toll
 
     def _pair(self, lens: Lens, groups: Samples, attempt: int, used: set[int]) -> Pairs | None:
         """The second phase, on at most 2 · GroupCount groups (§6.7). None if no group is ambiguous."""

@@ -4,7 +4,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from nada.ambiguity.thesis.samples import Boxes, Samples
+from nada.ambiguity.thesis.boxes import Boxes
+from nada.ambiguity.thesis.samples import Samples
 from nada.transitions import Array, Transitions
 
 STARTS, TRIES, NEWTON_STEPS = 8, 3, 6
@@ -99,6 +100,5 @@ def _least_move(slopes: Array, change: Array) -> Array:
     slopes = np.nan_to_num(slopes, posinf=0, neginf=0)
     normal = slopes @ slopes.transpose(0, 2, 1)
     damping = 1e-10 * np.trace(normal, axis1=1, axis2=2) + 1e-12
-    return np.linalg.solve(normal + damping[:, None, None] * np.eye(normal.shape[1]), slopes @ change[..., None])[
-        ..., 0
-    ]
+    damped = normal + damping[:, None, None] * np.eye(normal.shape[1])
+    return np.linalg.solve(damped, slopes @ change[..., None])[..., 0]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from nada.ambiguity.thesis.samples import Boxes, Samples
+from nada.ambiguity.thesis.boxes import Boxes
+from nada.ambiguity.thesis.samples import Samples
 from nada.transitions import Array, Transitions
 
 MOST_SAMPLES, MOST_VALUES = 200_000, 5_000_000

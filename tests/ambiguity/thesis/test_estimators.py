@@ -123,6 +123,7 @@ def test_no_evidence_is_not_reported_as_no_ambiguity(name, parameters, advice):
     result = study(name, **parameters).result()
     assert result.verdict == "undecided"
     assert advice in result.advice[0]
+    assert not nada.check(name, result.selected, estimator="thesis", **parameters).sufficient
 
 
 @pytest.mark.parametrize("name", ["labyrinth", "mountain-car"])
@@ -188,3 +189,10 @@ def test_the_published_values_are_valid_parameters():
     for name, world in ENVIRONMENTS.items():
         assert parameters_for(world, **published(name)).used().items() >= published(name).items()
     assert published("taxi") == {}
+
+
+def test_an_extension_that_distances_hide_leaves_the_run_undecided():
+    """The angular velocity sets how far the cosine moves, and the sine which way."""
+    result = study("cartpole-simple", sampling="trajectories", ambiguity="distance").result()
+    assert (result.selected, result.verdict) == (["c"], "undecided")
+    assert "fewer conflicts" in result.advice[0]

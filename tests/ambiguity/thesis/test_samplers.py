@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nada.ambiguity.thesis.boxes import Boxes
 from nada.ambiguity.thesis.collection import Collector
-from nada.ambiguity.thesis.samples import Boxes
 from nada.ambiguity.thesis.simulator import Simulator
 from nada.ambiguity.thesis.thresholds import Thresholds
 from nada.ambiguity.thesis.trajectories import Trajectories
