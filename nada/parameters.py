@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
-from nada.errors import NadaError
+from nada.errors import NadaError, refuse_unknown
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Spec:
             return str(value)
         try:
             number = self.kind(value) if isinstance(value, str) else value
-        except ValueError:
-            number = None
-        typed = isinstance(number, Real) and not isinstance(number, bool) and self.low <= float(number) <= self.high
-        if not typed or (self.kind is int and not isinstance(number, Integral) and number % 1):
+            fits = isinstance(number, Real) and not isinstance(number, bool) and self.low <= float(number) <= self.high
+        except (ValueError, OverflowError):
+            fits = False
+        if not fits or (self.kind is int and not isinstance(number, Integral) and number % 1):
             noun = "a whole number" if self.kind is int else "a number"
             raise NadaError(f"{name} must be {noun} from {self.low:,} to {self.high:,}, not {value!r}.")
         return self.kind(number)
@@ -164,8 +164,7 @@ class Parameters:
     @classmethod
     def of(cls, **values: Any) -> "Parameters":
         """Parameters from a user's keywords, refusing any unknown name."""
-        if unknown := sorted(values.keys() - SPECS.keys()):
-            raise NadaError(f"There is no parameter {unknown[0]!r}. Choose from {', '.join(SPECS)}.")
+        refuse_unknown("parameter", values, SPECS)
         return cls(**values)
 
     def used(self) -> dict[str, Any]:

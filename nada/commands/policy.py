@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from nada.commands.shared import progress
+from nada.commands.shared import add_flag, progress
 from nada.errors import NadaError
 from nada.policy import IRRELEVANT, UNDECIDED, Discovery, Exact, Taxi, discover, exact
 from nada.policy.settings import SETTINGS, checked
@@ -38,8 +38,7 @@ def execute(options: Namespace) -> None:
 def add_settings(parser: ArgumentParser, *names: str) -> None:
     """These flags, and those that both Taxi commands take."""
     for name in (*names, "landmarks"):
-        spec = SETTINGS[name]
-        parser.add_argument(f"--{name}", metavar="|".join(spec.stops) if spec.kind is str else "N", help=spec.help)
+        add_flag(parser, name, SETTINGS[name])
     parser.add_argument("--deterministic", action="store_true", help="Taxi's moves never slip")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
 

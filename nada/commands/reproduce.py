@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 import pandas as pd
 
-from nada.commands.shared import progress
+from nada.commands.shared import add_jobs, progress
 from nada.experiments.catalogue import ITEMS, heading, resolve
 from nada.experiments.curves import Curves
 from nada.experiments.plots import Bisection, Drawing, Plot
@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
         "table", nargs="?", metavar="TABLE", help="such as 6.4 or figure-4.4 (default: every table and figure)"
     )
     parser.add_argument("--runs", default=RUNS.high, metavar="N", help=RUNS.help)
-    parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="worker processes (default: every core)")
+    add_jobs(parser)
     parser.add_argument("--list", action="store_true", help="name the tables and figures, and stop")
     parser.add_argument("--json", action="store_true", help="print every run and every number as JSON")
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from nada.commands.shared import add_output, add_parameters, chosen_parameters, printable, report
+from nada.commands.shared import add_flag, add_output, add_parameters, chosen_parameters, printable, report
 from nada.errors import NadaError
 from nada.files import replacing
 from nada.logs import Recording, read_log
@@ -46,7 +46,7 @@ def configure(parser: ArgumentParser) -> None:
     gymnasium.add_argument("--gymnasium", metavar="ID", help="record this environment under random actions")
     for group, specs in ((time, COUNTS), (gymnasium, EXTRAS)):
         for name, spec in specs.items():
-            group.add_argument(f"--{name.replace('_', '-')}", metavar="N", help=spec.help)
+            add_flag(group, name, spec)
     add_parameters(parser)
 
 

@@ -1,12 +1,12 @@
 """Flags and progress that several subcommands use."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from nada.parameters import SPECS
+from nada.parameters import SPECS, Spec
 
 if TYPE_CHECKING:
     from nada.study import Study
@@ -18,19 +18,28 @@ def add_environment(parser: ArgumentParser) -> None:
     parser.add_argument("environment", metavar="ENVIRONMENT", help=f"one of {', '.join(ENVIRONMENTS)}")
 
 
+def add_flag(group: _ActionsContainer, name: str, spec: Spec, remark: str = "") -> None:
+    """The flag for one setting. Its value stays text here, so that its `Spec` alone checks it."""
+    metavar = "|".join(spec.stops) if spec.kind is str else "N"
+    group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=spec.help + remark)
+
+
 def add_parameters(parser: ArgumentParser, without: Collection[str] = ()) -> None:
-    """One flag for each parameter. Values stay text here, so that `Parameters` alone checks them."""
+    """One flag for each parameter."""
     group = parser.add_argument_group("parameters")
     for name, spec in SPECS.items():
         if name not in without:
             only = f" ({spec.estimators[0]} only)" if len(spec.estimators) == 1 else ""
-            metavar = "|".join(spec.stops) if spec.kind is str else "N"
-            group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=spec.help + only)
+            add_flag(group, name, spec, only)
 
 
 def chosen_parameters(options: Namespace) -> dict[str, Any]:
     """The parameters that the user gave."""
     return {name: value for name in SPECS if (value := getattr(options, name, None)) is not None}
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="worker processes (default: every core)")
 
 
 def add_output(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from nada.commands.shared import add_parameters, chosen_parameters, progress
+from nada.commands.shared import add_environment, add_jobs, add_parameters, chosen_parameters, progress
 from nada.errors import NadaError
 from nada.experiments.plan import MOST_RUNS, label
 from nada.experiments.sweep import Sweep, sweep
@@ -17,7 +17,7 @@ WRITERS = {".csv": Sweep.to_csv, ".json": Sweep.to_json}
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = "Example: nada sweep cartpole-simple --estimator thesis --vary kappa=0:6:7 --seeds 5"
-    parser.add_argument("environment", help="a built-in environment, such as cartpole-simple")
+    add_environment(parser)
     parser.add_argument(
         "--vary",
         action="append",
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--estimator", default="auto", metavar="auto|thesis|both", help="default: auto")
     parser.add_argument("--seeds", default=3, metavar="N", help="runs of each setting, from --seed up (default: 3)")
     parser.add_argument("--max-runs", default=MOST_RUNS, metavar="N", help=f"refuse more runs (default: {MOST_RUNS})")
-    parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="worker processes (default: every core)")
+    add_jobs(parser)
     parser.add_argument("--out", type=Path, metavar="FILE", help="write every run to a .csv or .json file")
     parser.add_argument("--json", action="store_true", help="print the sweep as JSON")
     add_parameters(parser, without=["estimator"])

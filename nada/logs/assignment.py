@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nada.errors import NadaError
+from nada.errors import NadaError, refuse_unknown
 from nada.logs import clues, names, successors
 from nada.logs.options import Options
 from nada.logs.roles import FLAGS, MEASURABLE, ROLES, Role, Roles, having, paired
@@ -51,8 +51,7 @@ def _chosen(table: Table, options: Options) -> dict[str, str]:
     wanted += [([name], kind) for name, kind in options.roles.items()]
     chosen: dict[str, str] = {}
     for columns, kind in wanted:
-        if kind not in ROLES:
-            raise NadaError(f"There is no role {kind!r}. Choose from {', '.join(ROLES)}.")
+        refuse_unknown("role", [kind], ROLES)
         for name in table.find(column for column in columns if not re.search(r"\[t-\d+\]$", column) or column in table):
             if chosen.setdefault(name, kind) != kind:
                 raise NadaError(f"Column {name!r} cannot be both {chosen[name]} and {kind}. Give it one role.")

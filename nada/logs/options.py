@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from nada.errors import NadaError
+from nada.errors import NadaError, refuse_unknown
 from nada.logs.limits import ROWS
 from nada.parameters import Spec
 
@@ -36,9 +36,7 @@ class Options:
     @classmethod
     def of(cls, **given: Any) -> "Options":
         """Options from a user's keywords, refusing any unknown name or wrong type."""
-        known = [item.name for item in fields(cls)]
-        if unknown := sorted(given.keys() - set(known)):
-            raise NadaError(f"There is no option {unknown[0]!r}. Choose from {', '.join(known)}.")
+        refuse_unknown("option", given, [item.name for item in fields(cls)])
         return cls(**{name: _parse(name, value) for name, value in given.items() if value is not None})
 
 

@@ -30,7 +30,7 @@ def _read(source: Any, limits: Limits) -> Table:
         return _read_path(Path(source), limits)
     if hasattr(source, "read") and hasattr(source, "seek"):
         return formats.read_file(source, Path(str(getattr(source, "name", "log"))).name, limits)
-    if isinstance(source, Recording) or hasattr(source, "observation_space") and hasattr(source, "step"):  # noqa: RUF021
+    if isinstance(source, Recording) or (hasattr(source, "observation_space") and hasattr(source, "step")):
         return (source if isinstance(source, Recording) else Recording(source)).table(limits)
     if isinstance(source, Mapping):
         return arrays.read_arrays(source, limits)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from nada.environments.taxi import Taxi
-from nada.errors import NadaError
+from nada.errors import NadaError, refuse_unknown
 from nada.policy.discovery import discover
 from nada.policy.rules import Rule
 from nada.policy.settings import MAPS, SIZE, checked, known
@@ -199,8 +199,7 @@ def transferring(
     settings = checked(maps=maps, size=size, landmarks=landmarks, seed=seed)
     maps, size, landmarks, seed = settings.values()
     wanted = {"plain", "improved", *learners}
-    if unknown := sorted(wanted - NAMES.keys()):
-        raise NadaError(f"There is no learner {unknown[0]!r}. Choose from {', '.join(NAMES)}.")
+    refuse_unknown("learner", wanted, NAMES)
     source = Taxi.standard(landmarks=landmarks, stochastic=stochastic)
     rules = discover(source, seed=seed).rules if rules is None else rules
     if not isinstance(rules, Sequence) or len(rules) > MOST_RULES or not all(isinstance(one, Rule) for one in rules):
@@ -213,7 +212,8 @@ def transferring(
         return race(taxi, carried, [name for name in NAMES if name in wanted], (seed, number, 1))
 
     outcome = Transfer(carried, settings | {"stochastic": stochastic})
-    pool = ThreadPoolExecutor(*checked(threads=threads).values())
+    threads = checked(threads=threads)["threads"]
+    pool = ThreadPoolExecutor(threads)
     try:
         for finished in (map if threads == 1 else pool.map)(run, range(maps)):
             yield (outcome := replace(outcome, races=(*outcome.races, finished)))
@@ -235,4 +235,5 @@ def transfer(
 
 
 def _middle(resampled: Array) -> Array:
+    """The two ends of a 95% percentile interval."""
     return np.percentile(resampled, (2.5, 97.5), axis=0)

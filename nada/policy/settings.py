@@ -5,7 +5,7 @@ from inspect import signature
 from typing import Any
 
 from nada.environments.taxi import LANDMARKS, LARGEST_SIDE
-from nada.errors import NadaError
+from nada.errors import refuse_unknown
 from nada.parameters import SPECS, Spec
 
 LEVEL, MAPS, SIZE = 0.05, 30, 10
@@ -65,7 +65,5 @@ def checked(**values: Any) -> dict[str, Any]:
 
 def known(settings: dict[str, Any], to: Callable[..., Any]) -> dict[str, Any]:
     """These keywords, refusing any that the function does not take."""
-    names = list(signature(to).parameters)
-    if unknown := sorted(settings.keys() - names):
-        raise NadaError(f"There is no setting {unknown[0]!r}. Choose from {', '.join(names)}.")
+    refuse_unknown("setting", settings, signature(to).parameters)
     return settings
