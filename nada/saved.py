@@ -1,9 +1,9 @@
-"""Reading a result back from its JSON, and the schema that describes it."""
+"""Reading back the JSON of a result or a sweep, and the schema that describes a result."""
 
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -11,30 +11,36 @@ from nada.errors import NadaError
 from nada.result import Result
 from nada.transitions import TERMINATED
 
+T = TypeVar("T")
+
 VERSION = 1
 MOST_BYTES = 50_000_000
 
 
 def load(source: str | Path | bytes) -> Result:
     """A saved result, from a path or from the JSON itself."""
-    text = _contents(source)
+    result = parse(_adapter(), _contents(source), "result")
+    _check_names(result)
+    return result
+
+
+def parse(adapter: TypeAdapter[T], text: str | bytes, noun: str) -> T:
+    """JSON whose format is "nada-" and this noun. One of a later version is refused before its fields are read."""
     try:
         head = json.loads(text, parse_constant=_refuse)
     except (ValueError, RecursionError) as error:
-        raise NadaError("This file is not JSON. Open a result that NADA saved.") from error
-    if not isinstance(head, dict) or head.get("format") != "nada-result":
-        raise NadaError('This JSON is not a NADA result: its "format" is not "nada-result".')
+        raise NadaError(f"This file is not JSON. Open a {noun} that NADA saved.") from error
+    if not isinstance(head, dict) or head.get("format") != f"nada-{noun}":
+        raise NadaError(f'This JSON is not a NADA {noun}: its "format" is not "nada-{noun}".')
     if isinstance(version := head.get("version"), int) and version > VERSION:
-        raise NadaError(f"This result has version {version}, and this NADA reads up to {VERSION}. Upgrade NADA.")
+        raise NadaError(f"This {noun} has version {version}, and this NADA reads up to {VERSION}. Upgrade NADA.")
     try:
-        result = _adapter().validate_json(json.dumps(head, allow_nan=False), strict=True)
+        return adapter.validate_json(json.dumps(head, allow_nan=False), strict=True)
     except ValidationError as error:
         first = error.errors()[0]
-        raise _damaged(f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}") from error
+        raise _damaged(f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}", noun) from error
     except ValueError as error:
-        raise _damaged("a number is out of range") from error
-    _check_names(result)
-    return result
+        raise _damaged("a number is out of range", noun) from error
 
 
 def schema() -> dict[str, Any]:
@@ -91,5 +97,5 @@ def _refuse(constant: str) -> None:
     raise ValueError(constant)
 
 
-def _damaged(cause: str) -> NadaError:
-    return NadaError(f"This result is damaged ({cause}). Save it again.")
+def _damaged(cause: str, noun: str = "result") -> NadaError:
+    return NadaError(f"This {noun} is damaged ({cause}). Save it again.")

@@ -16,6 +16,7 @@ from nada.experiments.plan import Cell, Plan, Setting, label
 from nada.experiments.runs import Memory, Outcome, Trial, outcomes
 from nada.experiments.truth import GRADES, Grade, tally
 from nada.experiments.workers import Workers
+from nada.saved import parse
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ class Sweep:
 
     @staticmethod
     def from_json(text: str | bytes) -> "Sweep":
-        return TypeAdapter(Sweep).validate_json(text)
+        return parse(TypeAdapter(Sweep), text, "sweep")
 
     def _record(self, estimator: str) -> str:
         own = {cell: each for cell, each in self.tallies.items() if cell.estimator == estimator}

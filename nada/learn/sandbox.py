@@ -154,7 +154,7 @@ def _refusal(error: ValidationError) -> NadaError:
     problems = sorted(error.errors(), key=lambda problem: problem["type"] == "extra_forbidden")
     if isinstance(cause := problems[0].get("ctx", {}).get("error"), NadaError):
         return cause
-    if problems[0]["loc"] == ("version",) and problems[0]["type"] == "literal_error":
+    if problems[0]["loc"] == ("version",) and isinstance(version := problems[0]["input"], int) and version > 1:
         return NadaError("This sandbox was saved by a later version of NADA. Upgrade to open it.")
     where = repr(str(problems[0]["loc"][0])[:20]) if problems[0]["loc"] else "the file"
     return NadaError(f"This is not a sandbox ({where}: {problems[0]['msg']}). Open a file that the sandbox saved.")

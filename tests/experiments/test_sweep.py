@@ -90,3 +90,17 @@ def test_a_larger_kappa_gives_fewer_measurables_down_to_none():
     assert sizes == sorted(sizes, reverse=True)
     assert sizes[0] >= 3
     assert tallies[Cell("thesis", (6.0,))].size == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("{", "not JSON"),
+        ('{"format": "nada-result"}', "not a NADA sweep"),
+        ('{"format": "nada-sweep", "version": 2}', "Upgrade"),
+        ('{"format": "nada-sweep", "version": 1}', "sweep is damaged"),
+    ],
+)
+def test_other_json_is_refused_in_plain_words(text, words):
+    with pytest.raises(nada.NadaError, match=words):
+        Sweep.from_json(text)

@@ -68,6 +68,7 @@ def test_shrinking_keeps_what_fits():
     ("change", "message"),
     [
         ({"version": 2}, "later version"),
+        ({"version": 0}, "not a sandbox .'version'"),
         ({"format": "nada-result", "verdict": "sufficient"}, "not a sandbox .'format'"),
         ({"width": 10**9}, "'width'"),
         ({"slip": float("nan")}, "'slip'"),
