@@ -11,9 +11,10 @@ import numpy as np
 
 from nada.environments import Environment
 from nada.errors import NadaError
+from nada.policy.classifier import learn
 from nada.policy.evidence import METHODS, Evidence
 from nada.policy.irrelevance import IRRELEVANT, NEAR_TIE, RELEVANT, UNDECIDED, Exact, judge
-from nada.policy.rules import Rule, learn
+from nada.policy.rules import Rule
 from nada.policy.settings import LEVEL, STEPS_PER_STATE, checked, known
 from nada.policy.task import Task, solve
 from nada.transitions import Array, Members
@@ -103,8 +104,9 @@ class Discovery:
 
     def mark(self, rule: Rule) -> tuple[int, int]:
         """At how many states a rule applies, and at how many of those it is right."""
-        region = rule.region(self.task)
-        return int(region.sum()), int(self.truth.table[rule.ignore][region].sum())
+        region, ignored = rule.region(self.task), self.task.members(rule.ignore)
+        right = region & self.truth.table[ignored] if ignored else region
+        return int(region.sum()), int(right.sum())
 
     def to_json(self) -> str:
         marks = (dict(zip(("states", "right"), self.mark(rule), strict=True)) for rule in self.rules)

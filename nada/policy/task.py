@@ -17,7 +17,7 @@ from nada.transitions import Array, Column, Members
 
 DISCOUNT = 0.99
 HORIZON = 200
-"""An episode is cut after this many steps. A cut is not terminal, so updates still bootstrap."""
+"""The longest episode. Its last update counts the next state's value like any other, since the task has not ended."""
 ABOARD = "in the taxi"
 MOST_FEATURES = 10
 

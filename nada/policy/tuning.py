@@ -1,7 +1,4 @@
-"""The learners' settings. An untuned baseline would flatter any method, so it had the same search as ours.
-
-docs/policy.md describes the search.
-"""
+"""The learners' settings. Plain Q-learning is tuned as hard as our options: see docs/policy.md."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 from nada import policy
 from nada.errors import NadaError
 from nada.policy import DESTINATION_RULE, IRRELEVANT, UNDECIDED, Condition, Rule, Taxi
+from nada.policy.classifier import learn
 from nada.policy.evidence import not_worse
-from nada.policy.rules import learn
 from nada.policy.task import Task
 from tests.benchmarks.policy import DISCOVERY_TARGETS, DYNAMICS
 
@@ -121,3 +121,11 @@ def test_a_rule_carries_over_to_more_landmarks_and_cells():
 def test_bad_settings(options, words):
     with pytest.raises(NadaError, match=words):
         policy.discover(**options)
+
+
+def test_a_users_own_rule_is_worded_and_marked_as_it_applies():
+    found, aside = policy.discover(steps=1_000), Condition("x", 4)
+    assert (str(Rule("y", [])), found.mark(Rule("y", []))) == ("Ignore y nowhere.", (0, 0))
+    assert str(Rule("y", [aside, []])) == "Ignore y everywhere."
+    assert found.mark(Rule(["destination", "passenger"])) == (400, found.truth.counts["passenger", "destination"])
+    assert found.mark(Rule([])) == (400, 400)
