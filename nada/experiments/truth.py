@@ -1,8 +1,8 @@
 """The true solutions of the built-in environments, for grading a result after the search has ended.
 
-Finite environments are solved by brute force. `truth.json` lists the rest, where a solution is a smallest set that
-fixes the needed state almost everywhere. Those lists come from a numerical search for second preimages, which is
-evidence and not proof. The file also lists the finite environments that take long to solve.
+Finite environments are solved by brute force. For the rest, `truth.json` lists the smallest sets from which the state
+that matters can be recovered at almost every point. Those lists come from a numerical search for second preimages,
+which is evidence and not proof. The file also lists the finite environments that take long to solve.
 """
 
 import json
@@ -92,6 +92,7 @@ def checker(world: FiniteEnvironment) -> Callable[[Iterable[str]], bool]:
 
 
 def _codes(values: Array) -> Array:
+    """Not those of `nada.ambiguity`: a grader that shared the engine's code would share its faults."""
     return np.unique(values, return_inverse=True)[1]
 
 
