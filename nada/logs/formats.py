@@ -4,7 +4,6 @@ import bz2
 import csv
 import gzip
 import io
-import json
 import lzma
 import math
 import re
@@ -23,6 +22,7 @@ from nada.errors import NadaError
 from nada.logs import arrays
 from nada.logs.cells import Cells
 from nada.logs.delimited import read_delimited
+from nada.logs.json_text import read_json
 from nada.logs.limits import MEGABYTE, Limits
 from nada.logs.table import Table, joined, natural, table_of, title
 from nada.logs.workbook import read_workbook
@@ -105,7 +105,7 @@ def _read(file: IO[bytes], size: int, limits: Limits, unpack: bool) -> Table:
     if start.startswith(b"\x89HDF"):
         return _read_hdf5(file, size, limits)
     if re.match(rb"(?:\xef\xbb\xbf)?(?:(?:#|//|```).*\n)*\s*(?:\[\s*)?\{", start):
-        return _read_json(file, limits)
+        return read_json(file, limits)
     return read_delimited(file, limits)
 
 
@@ -251,29 +251,3 @@ def _read_hdf5(file: IO[bytes], size: int, limits: Limits) -> Table:
     if not episodes:
         return arrays.read_arrays(content, limits)
     return arrays.read_episodes((episodes[number] for number in sorted(episodes)), limits)
-
-
-def _read_json(file: IO[bytes], limits: Limits) -> Table:
-    """JSON Lines, or one document that is a list of records or an object of arrays."""
-    first, second = (next((line for line in file if line.strip()), b"") for _ in range(2))
-    file.seek(0)
-    if first.rstrip().endswith(b"}") and second.lstrip().startswith(b"{") and not first.lstrip().startswith(b"["):
-        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
-        return arrays.read_records(((number, _parsed(line, number)) for number, line in lines), limits)
-    document = _parsed(file.read(), 1)
-    if isinstance(document, dict):
-        if document.get("format") == "nada-result":
-            raise NadaError("This is a saved result, not a log. Open it with nada.load.")
-        nested = [part for part in document.values() if isinstance(part, list) and part and isinstance(part[0], dict)]
-        document = nested[0] if len(nested) == 1 and not arrays.is_batch(document) else [document]
-    return arrays.read_records(enumerate(document, 1), limits)
-
-
-def _parsed(text: bytes, line: int) -> Any:
-    try:
-        return json.loads(text.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise NadaError("The file is not UTF-8 text. Save it as UTF-8.") from None
-    except json.JSONDecodeError as error:
-        line += min(error.lineno, len(text.splitlines())) - 1
-        raise NadaError(f"Line {line} is not valid JSON ({error.msg}). Correct or remove it.") from None

@@ -71,6 +71,14 @@ FILES = {
     ),
     "json records": lambda: PLAIN.to_json(orient="records", indent=1),
     "json arrays": lambda: json.dumps(PLAIN.to_dict("list")),
+    "json by column": lambda: PLAIN.to_json(),
+    "json by column, with lists": lambda: LISTED.to_json(indent=1),
+    "json by column, with an index of episode and step": lambda: STEPS.set_index([TRUTH.episode, TRUTH.step]).to_json(),
+    "json by row": lambda: PLAIN.to_json(orient="index"),
+    "json split": lambda: PLAIN.to_json(orient="split"),
+    "json split, with no index": lambda: LISTED.to_json(orient="split", index=False),
+    "json split, whose index restarts": lambda: STEPS.set_index(TRUTH.step).to_json(orient="split"),
+    "json table": lambda: PLAIN.to_json(orient="table"),
     "npz": lambda: written(np.savez_compressed, **D4RL, episode_returns=np.ones(6), infos=np.array([{}])),
     "npy": lambda: written(np.save, PLAIN.to_records(index=False)),
     "hdf5": lambda: written(hdf5, D4RL | {"infos/qpos": NOW, "metadata/algorithm": "SAC"}),
@@ -84,6 +92,14 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_every_format_gives_the_same_transitions(name):
     assert_read(read_text(FILES[name]()))
+
+
+def test_split_json_keeps_its_names_and_refuses_a_short_row():
+    document = json.loads(PLAIN.to_json(orient="split"))
+    assert read_text(json.dumps(document)).transitions.names == ("x", "v")
+    document["data"][3].pop()
+    with pytest.raises(NadaError, match="5 cells"):
+        read_text(json.dumps(document))
 
 
 def test_objects_in_memory():
