@@ -48,6 +48,8 @@ def answer(result: Result) -> str:
 def headline(result: Result) -> str:
     """The verdict in one short sentence."""
     chosen = braces(result.selected)
+    if result.verdict == "undecided" and not result.judgement.stable:
+        return f"The search stopped at {chosen} with ambiguity left."
     if result.verdict == "undecided":
         return "Undecided: this run cannot name the state." + (
             f" The best guess is {chosen}." if result.selected else ""
@@ -64,7 +66,7 @@ def support(result: Result, most: int = 3) -> str:
     named = _joined(others[:most] + ([f"{len(others) - most} more"] if len(others) > most else []))
     alternatives = f" {named} {'do' if len(others) > 1 else 'does'} just as well." if others else ""
     if result.verdict != "sufficient":
-        return f"It rests on {result.source.samples:,} samples of {total} measurables.{alternatives}"
+        return f"It rests on {result.judgement.support:,} samples that had look-alikes.{alternatives}"
     if not size:
         return f"None of the {total} helps to predict {target}."
     claim = f"These {size} of the {total} measurables predict {target} and their own next values"
@@ -102,6 +104,8 @@ def finding(judgement: Judgement, name: Namer = by_row) -> str:
         best = judgement.extensions[0]
         shown = describe(judgement.witness, name) if judgement.witness else f"{_joined([best.name])} would help."
         return shown + (f" It helps only together with {_joined(best.partners)}." if best.partners else "")
+    if judgement.doubt:
+        return f"No addition is seen to help, but that cannot be trusted. {judgement.doubt}"
     if judgement.witness and judgement.ambiguity > 0:
         return f"No addition is seen to help. {describe(judgement.witness, name)}"
     if judgement.ambiguity > 0:

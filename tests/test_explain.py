@@ -34,6 +34,18 @@ def test_no_evidence_is_not_called_no_ambiguity():
     assert "no evidence" in finding(Judgement(("x",), 0.0, {}, {}, (), None, support=0))
 
 
+def test_a_stable_set_that_cannot_be_trusted_says_why():
+    said = finding(Judgement(("x",), 0.0, {}, {}, (), None, support=8, doubt="Use more samples."))
+    assert said.endswith("cannot be trusted. Use more samples.") and "no ambiguity" not in said
+
+
+def test_a_stalled_search_says_where_it_stopped():
+    result = nada.run("labyrinth", estimator="thesis", algorithm="1-printed")
+    assert answer(result).startswith(
+        f"The search stopped at {{}} with ambiguity left. It rests on {result.judgement.support:,} samples"
+    )
+
+
 def test_close_outcomes_get_enough_digits_to_differ():
     close = replace(WALL, first=replace(WALL.first, outcome=0.12341), second=replace(WALL.second, outcome=0.12349))
     assert "0.1234 from one and 0.1235 from" in describe(close)

@@ -16,6 +16,9 @@ MOST_STEPS, MOST_OUTCOMES, MOST_CANDIDATES = 60, 8, 6
 def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> Figure:
     """One row of bars for each outcome, and one bar for each candidate.
 
+    An outcome's bar is orange if some extension resolves it, and grey if none does: the search stops where all are
+    grey, however tall. The bar that the step's witness is about is outlined, and its row named in bold.
+
     A click above has the step's number, from 1, as its `customdata`, and a click below the candidate's name.
     """
     path, selected = result.path, result.selected
@@ -25,7 +28,12 @@ def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> 
     first = max(0, min(step - MOST_STEPS // 2, len(path) - MOST_STEPS))
     shown = dict(list(enumerate(path, 1))[first : first + MOST_STEPS])
     rows = [escape(shorten(name, 18)) if name in fixed else f"next {escape(shorten(name, 16))}" for name in outcomes]
+    witness = None if inspected else judgement.witness
+    told = (step + 1, witness.outcome) if witness and judgement.ambiguity > 0 else None
+    rows = [f"<b>{row}</b>" if told == (step + 1, name) else row for name, row in zip(outcomes, rows, strict=True)]
     candidates, bars = _candidates(judgement)
+    # A candidate's bar keeps its thickness, and the outcomes get the room that few candidates leave.
+    split = 0.34 * min(max(len(candidates), 1), 5) / 5
     still: dict[str, Any] = {"fixedrange": True, "ticks": "", "showline": False, "showgrid": False}
     ticks: dict[str, Any] = {"tickvals": [i + 0.3 for i in range(len(rows))], "ticktext": rows}
     cursor = {"type": "rect", "x0": step + 0.5, "x1": step + 1.5, "y0": -0.15, "y1": 1.14 * len(rows), "layer": "below"}
@@ -34,11 +42,11 @@ def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> 
     ]
     stars = dots(solved, [1.07 * len(rows)] * len(solved), {"symbol": "star", "size": 11, "color": GREEN})
     figure = theme.figure(
-        [*_outcomes(shown, outcomes), stars, *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars)],
+        [*_outcomes(shown, outcomes, told), stars, *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars)],
         xaxis=axis("Step", range=[first + 0.45, first + len(shown) + 0.55], dtick=1 + len(shown) // 14, **still),
-        yaxis=axis(domain=[0.49, 1], range=[-0.2, 1.15 * len(rows)], **ticks, **still),
-        xaxis2=axis("Share that each would resolve", anchor="y2", range=[0, 1.18], **still),
-        yaxis2=axis(domain=[0, 0.34], anchor="x2", range=[max(len(candidates), 3) - 0.5, -0.5], **still),
+        yaxis=axis(domain=[split + 0.17, 1], range=[-0.2, 1.15 * len(rows)], **ticks, **still),
+        xaxis2=axis("Share that each would resolve" * bool(candidates), anchor="y2", range=[0, 1.18], **still),
+        yaxis2=axis(domain=[0, split], anchor="x2", range=[max(len(candidates), 1) - 0.5, -0.5], **still),
         shapes=[] if inspected else [cursor | {"fillcolor": theme.PANEL, "line": {"color": INK, "width": 1.5}}],
         barmode="overlay",
         margin={"l": 60, "r": 4, "t": 6, "b": 8},
@@ -51,7 +59,12 @@ def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> 
     return figure
 
 
-def _outcomes(steps: dict[int, Step], outcomes: list[str]) -> list[Trace]:
+def resolvable(judgement: Judgement) -> set[str]:
+    """The outcomes whose ambiguity some left-out measurable is seen to explain."""
+    return {name for extension in judgement.extensions for name in extension.resolves}
+
+
+def _outcomes(steps: dict[int, Step], outcomes: list[str], told: tuple[int, str] | None) -> list[Trace]:
     found = [
         (i, row, item.judgement.outcomes[name], f"Step {i}, {escape(braces(item.members), 50)}<br>{escape(name)}")
         for i, item in steps.items()
@@ -61,7 +74,17 @@ def _outcomes(steps: dict[int, Step], outcomes: list[str]) -> list[Trace]:
     x, rows, values, where = zip(*found, strict=True)
     top, roomy = max(values) or 1, len(steps) <= 12 and len(outcomes) <= 4
     heights = [(0.56 if roomy else 0.85) * value / top for value in values]
-    hover = [f"{place}: ambiguity {number(value)}" for place, value in zip(where, values, strict=True)]
+    bars = [(i, outcomes[row]) for i, row in zip(x, rows, strict=True)]
+    filled = [name in resolvable(steps[i].judgement) for i, name in bars]
+    hover = [
+        f"{place}: ambiguity {number(value)}" + "<br>No addition is seen to help" * (value > 0 and not helped)
+        for place, value, helped in zip(where, values, filled, strict=True)
+    ]
+    edges = [INK if bar == told else ORANGE if helped else MUTED for bar, helped in zip(bars, filled, strict=True)]
+    marker = {
+        "color": [ORANGE if helped else theme.GRID for helped in filled],
+        "line": {"color": edges, "width": [2 if bar == told else 0.7 for bar in bars]},
+    }
     clear = [(i, row + 0.14) for i, row, value in zip(x, rows, values, strict=True) if value == 0]
     tips = [row + height + 0.2 for row, height in zip(rows, heights, strict=True)]
     return [
@@ -74,7 +97,7 @@ def _outcomes(steps: dict[int, Step], outcomes: list[str]) -> list[Trace]:
             "y": heights,
             "base": rows,
             "width": 0.66,
-            "marker": {"color": ORANGE},
+            "marker": marker,
             "hoverinfo": "skip",
         },
         dots([i for i, _ in clear], [y for _, y in clear], {"color": GREEN, "size": 7}),
@@ -110,5 +133,5 @@ def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
         for name, gain in zip(names, gains, strict=True)
     ]
     notes = words(gains, bars["y"], texts, MUTED, 12, textposition="middle right")
-    nothing = words([0.5], [1], ["No addition is seen to help."] if not names else [""], MUTED, 13)
+    nothing = words([0.5], [0], ["No addition is seen to help."] if not names else [""], MUTED, 13)
     return [f"+{escape(shorten(name, 18))}" for name in names], [bars, notes, nothing]

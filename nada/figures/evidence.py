@@ -33,7 +33,9 @@ def predictions(result: Result) -> Figure:
         )
         for name, outcome, share in edges
     ]
-    spots = [(0.13, before[name] + 0.105 * (after[outcome] - before[name])) for name, outcome, _ in edges]
+    # Arrows from one column start together, so their labels stand at different distances along them.
+    along = {outcome: 0.1 + 0.12 * (row % 3) for outcome, row in after.items()}
+    spots = [(0.03 + 0.93 * along[b], before[a] + 0.96 * along[b] * (after[b] - before[a])) for a, b, _ in edges]
     shares = words(
         [x for x, _ in spots],
         [y for _, y in spots],

@@ -10,6 +10,7 @@ import numpy as np
 from nada.ambiguity.judgement import Judgement
 from nada.explain import braces, number
 from nada.figures import theme
+from nada.figures.ambiguity import resolvable
 from nada.figures.theme import BLUE, FAINT, GREEN, GRID, INK, MUTED, Figure, Trace, dots, escape, strokes, words
 from nada.search.steps import Step
 from nada.transitions import Array, Members
@@ -147,8 +148,23 @@ def _label(members: Members) -> str:
 
 
 def _hover(members: Members, judgement: Judgement | None) -> str:
-    said = f"Ambiguity {number(judgement.ambiguity)}" if judgement else "Not visited"
+    said = "Not visited"
+    if judgement:
+        helped = f"{len(resolvable(judgement))} of {len(judgement.outcomes)}"
+        said = f"Ambiguity {number(judgement.ambiguity)}<br>An addition helps with {helped} outcomes"
     return f"<b>{escape(braces(members), 70)}</b><br>{said}"
+
+
+def _shade(judgement: Judgement) -> float:
+    """How ambiguous a set looks.
+
+    On continuous data the worst outcome stays near 1 until the last member is in, and may stay high even then. So
+    there it is the mean over the outcomes, counting only those that an addition would help with.
+    """
+    if judgement.count is not None:
+        return judgement.ambiguity
+    helped = resolvable(judgement)
+    return sum(value / len(judgement.outcomes) for name, value in judgement.outcomes.items() if name in helped)
 
 
 def _backdrop(spots: Spots, measurables: Sequence[str], judged: dict[Members, Judgement]) -> list[Trace]:
@@ -215,12 +231,13 @@ def _nodes(
     crowd = np.bincount([len(members) for members in sets])
     sizes = [16 if crowd[len(members)] <= 12 and np.count_nonzero(crowd) <= MOST_ROWS else 9 for members in sets]
     stars = [members for members in solved if members in spots]
+    shades = [_shade(judged[members]) for members in sets]
     marker = {
         "size": sizes,
-        "color": [judged[members].ambiguity for members in sets],
+        "color": shades,
         "colorscale": theme.AMBIGUITY_SCALE,
         "cmin": 0,
-        "cmax": max(judged[members].ambiguity for members in sets) or 1,
+        "cmax": max(shades) or 1,
         "opacity": 1,
         "line": {"color": [MUTED if members in reached else FAINT for members in sets], "width": 1},
     }

@@ -154,7 +154,7 @@ def _under(strip: list[Trace], below: Figure, xaxis: dict[str, Any], yaxis: dict
     }
     layout = below["layout"] | {
         "yaxis": below["layout"]["yaxis"] | {"domain": [0, 0.58]},
-        "xaxis2": axis(anchor="y2", **(bare | xaxis)),
+        "xaxis2": axis(anchor="y2", domain=below["layout"]["xaxis"].get("domain", [0, 1]), **(bare | xaxis)),
         "yaxis2": axis(anchor="x2", domain=[0.6, 1], **(bare | yaxis)),
     }
     return {"data": below["data"] + [trace | {"xaxis": "x2", "yaxis": "y2"} for trace in strip], "layout": layout}

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nada.figures import theme
+from nada.figures.boxes import with_boxes
 from nada.figures.scene import Focus, Scene, callouts, ending, group_name
 from nada.figures.theme import BLUE, INK, ORANGE, PAPER, PURPLE, TINTS, Figure, Trace, arrows, dots, escape, strokes
 from nada.transitions import Array, Transitions
@@ -111,7 +112,8 @@ class Plane:
         }
         backdrop = [trace | {"showlegend": False} for trace in backdrop]
         traces = [self._points(), *backdrop, self._odd(), *self._boxes(), *self._group()]
-        return theme.figure(traces, showlegend=True, legend=LEGEND, margin=MARGIN, **(base | layout))
+        figure = theme.figure(traces, showlegend=True, legend=LEGEND, margin=MARGIN, **(base | layout))
+        return with_boxes(figure, self.scene, focus)
 
     def _hover(self) -> dict[str, str]:
         where = f"{escape(self.x)} = %{{x:.3~g}}, {escape(self.y)} = %{{y:.3~g}}<br>"

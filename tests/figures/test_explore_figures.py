@@ -17,7 +17,7 @@ from nada.figures.lattice import lattice
 from nada.figures.pictures import has_picture, picture
 from nada.figures.plane import ODD_NAME
 from nada.figures.scene import Scene, actions
-from nada.figures.theme import BLUE, escape
+from nada.figures.theme import BLUE, INK, ORANGE, escape
 from nada.figures.witness import witness_table
 from nada.parameters import Parameters
 from nada.search.steps import Step
@@ -179,3 +179,21 @@ def test_bars_show_each_steps_ambiguity_and_this_steps_gains():
     truth = np.array([step.judgement.outcomes["reward"] for step in result.path])
     assert np.array(reward) / reward[0] == pytest.approx(truth / truth[0])
     assert dict(zip(gains["customdata"], gains["x"], strict=True)).items() <= result.path[1].judgement.gains.items()
+
+
+def test_only_ambiguity_that_an_addition_resolves_is_orange():
+    result = study_of("pinball").result()
+    step = next(i for i, item in enumerate(result.path) if item.judgement.extensions)
+    bars = next(trace for trace in valid(ambiguity(result, step))["data"] if trace["type"] == "bar")
+    orange = {x for x, colour in zip(bars["x"], bars["marker"]["color"], strict=True) if colour == ORANGE}
+    assert orange == {i for i, item in enumerate(result.path, 1) if not item.judgement.stable}
+    assert max(result.judgement.outcomes.values()) > 0.1, "The solution must have ambiguity left to draw in grey."
+    assert [x for x, edge in zip(bars["x"], bars["marker"]["line"]["color"], strict=True) if edge == INK] == [step + 1]
+
+
+def test_the_magnified_boxes_hold_the_group_before_and_part_it_after():
+    study = study_of("mountain-car", estimator="thesis")
+    scene = scene_of(study, ("x",))
+    drawn = valid(picture(scene, study.environment))["data"]
+    before, after = ([trace for trace in drawn if trace.get("xaxis") == name][-1] for name in ("x3", "x4"))
+    assert max(map(abs, before["x"])) <= 1 < max(map(abs, after["x"]))
