@@ -30,7 +30,8 @@ def main() -> None:
     st.set_page_config(f"{page.title} · NADA", str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"))
     with links.visit(page.url_path):
-        with st.container(key="shell"):
+        with st.container(key="shell", gap=None):
+            links.tend_history()
             sheets = ("style.css", "present.css") if links.presentation_switch() else ("style.css",)
             st.html(f"<style>{''.join((ASSETS / sheet).read_text('utf-8') for sheet in sheets)}</style>")
         try:

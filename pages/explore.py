@@ -26,4 +26,4 @@ else:
     if result := show_study(shared_study(name, parameters), intro=intro):
         exact = parameters.estimator == "auto" and result.judgement.count is not None
         note = "Discrete look-alikes match exactly, so ρ, GroupCount and NeighbourCount have no effect here."
-        st.caption(text.plain(" · ".join(filter(None, (environment.key, note * exact)))))
+        st.container(key="key").caption(text.plain(" · ".join(filter(None, (environment.key, note * exact)))))

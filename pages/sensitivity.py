@@ -1,4 +1,4 @@
-"""Sensitivity: how the answer depends on the parameters."""
+"""Sensitivity: sweep one or two parameters, and grade every run against the true solutions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,15 +13,17 @@ from nada.explain import braces
 from nada.figures import sweep as views
 from nada.figures.theme import Figure
 from nada.ui import jobs, lab, links, sweep_controls
-from nada.ui.text import plain
+from nada.ui.export import download
+from nada.ui.text import plain, show_error
 
 
 def draw(sweep: Sweep) -> None:
     words, buttons = st.columns([4, 1.1], vertical_alignment="center")
     words.markdown(f"**{plain(sweep.headline() or 'No runs yet. The bars fill in as runs finish.')}**")
     with buttons, links.controls("downloads", horizontal=True, horizontal_alignment="right", gap="xsmall"):
-        download("CSV", sweep.to_csv, bool(sweep.runs))
-        download("JSON", sweep.to_json, bool(sweep.runs))
+        hint = "Download every run that has finished, with its set, its grade and its cost."
+        for kind, write in (("csv", sweep.to_csv), ("json", sweep.to_json)):
+            download(f"nada-sweep-{plan.environment}.{kind}", write, hint, ready=bool(sweep.runs))
     panels: list[tuple[str, str, Callable[[Sweep, str], Figure]]] = [
         ("outcomes", "Is the answer right?", views.outcomes),
         ("size", "How many measurables are chosen?", views.size),
@@ -33,21 +35,9 @@ def draw(sweep: Sweep) -> None:
         if place % 2 == 0:
             row = st.columns(2)
         with row[place % 2], st.container(gap="xxsmall"):
-            st.markdown(question + (f" **{estimator}**" if len(plan.estimators) > 1 else ""))
-            height = "clamp(300px, 55vh, 520px)" if len(plan.vary) == 2 else "clamp(215px, 31vh, 340px)"
+            st.markdown(f"**{question}**" + f" {estimator}" * (len(plan.estimators) > 1))
+            height = "clamp(300px, 55vh, 520px)" if len(plan.vary) == 2 else "clamp(215px, 29vh, 340px)"
             lab.run_chart(view(sweep, estimator), key=f"{key}-{estimator}", name=f"{key}-{estimator}", height=height)
-
-
-def download(kind: str, write: Callable[[], str], ready: bool) -> None:
-    st.download_button(
-        kind,
-        write,
-        f"sweep-{plan.environment}.{kind.lower()}",
-        help="Every run that has finished, with its set, its grade and its cost.",
-        on_click="ignore",
-        icon=":material/download:",
-        disabled=not ready,
-    )
 
 
 def progress(so_far: list[Sweep]) -> tuple[float, str]:
@@ -55,20 +45,23 @@ def progress(so_far: list[Sweep]) -> tuple[float, str]:
     return done / len(plan), f"{done} of {len(plan)} runs"
 
 
+panel, body = links.side_panel()
 try:
-    with st.sidebar:
+    with panel:
         plan = sweep_controls.plan()
-except NadaError:
+except NadaError as error:
     jobs.cancel("sweep")
-    raise
-with st.sidebar:
+    with body:
+        show_error(error)
+    st.stop()
+with panel:
     unit = links.choice("cost", "Cost in", views.COSTS, "sets_scored", help="What the last chart counts.")
 
 world = environment(plan.environment)
 stored = opening() if opening().answers(plan) else None
 running = links.read("run", links.whole(0, 1), None)
-intro, action = st.columns([4, 1.1], vertical_alignment="center")
-intro.markdown(
+intro, action = body.columns([4, 1.1], vertical_alignment="center")
+intro.caption(
     plain(world.summary) + " How much do the parameters matter to finding its state? "
     "Each bar grades the runs at one setting. Click it to open one of them."
 )
@@ -82,14 +75,15 @@ if not running:
         icon=":material/play_arrow:",
         width="stretch",
     )
-if running:
-    job = lab.start("sweep", plan, partial(fill, plan, lab.WORKERS))
-    jobs.watch(job, progress, lambda so_far: draw(so_far[-1] if so_far else Sweep.of(plan)))
-else:
-    jobs.cancel("sweep")
-    draw(stored or Sweep.of(plan))
+with body:
+    if running:
+        job = lab.start("sweep", plan, partial(fill, plan, lab.WORKERS))
+        jobs.watch(job, progress, lambda so_far: draw(so_far[-1] if so_far else Sweep.of(plan)))
+    else:
+        jobs.cancel("sweep")
+        draw(stored or Sweep.of(plan))
 
-st.caption(
+body.caption(
     plain(f"{braces(solutions(plan.environment)[0])} is one true solution; the search never sees it. {world.key}")
     + "\n\n"
     + " ".join(f"**{grade.capitalize()}**: {meaning}." for grade, meaning in MEANINGS.items())

@@ -1,4 +1,4 @@
-"""Thesis results: each table and figure, recomputed beside the published one."""
+"""Thesis results: what Papis (2015) printed, next to what the same experiment gives here."""
 
 from functools import partial
 

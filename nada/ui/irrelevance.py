@@ -12,7 +12,7 @@ from nada.experiments.truth import brute_force
 from nada.explain import braces
 from nada.figures import irrelevance as maps
 from nada.figures.transfer import comparison, pruned_lattice
-from nada.policy import Discovery, Exact, Taxi, Transfer, exact
+from nada.policy import Discovery, Exact, Taxi, exact
 from nada.policy.discovery import discovering
 from nada.policy.evidence import RUNS
 from nada.policy.settings import LEVEL, SETTINGS, STEPS_PER_STATE
@@ -20,8 +20,9 @@ from nada.theory.bisimulation import block_count, refinements
 from nada.transitions import Members
 from nada.ui import jobs, links
 from nada.ui.chart import Click, chart
+from nada.ui.export import download
 
-HEIGHT = "min(max(340px, 100vh - 292px), 95vw)"
+HEIGHT = "min(max(340px, 100vh - 21.5rem), 95vw)"
 MOST_SHOWN = 6
 TESTS = {"bayes": "One trace", "runs": f"{RUNS} runs"}
 
@@ -136,7 +137,8 @@ def show_rules(taxi: Taxi, seed: int) -> None:
             st.markdown(f"{rule}  \n{mark} {states} states]{trust}")
         if not found.rules:
             st.markdown("No rule was found. More experience or a lower significance level may find one.")
-        download("Rules as JSON", found, "nada-policy.json")
+        with links.controls("download"):
+            download("nada-policy.json", found.to_json, "Download the rules, as the command prints them.")
 
 
 def show_comparison(taxi: Taxi, seed: int) -> None:
@@ -179,14 +181,6 @@ def discovery(taxi: Taxi, seed: int, controls: st.delta_generator.DeltaGenerator
 
     job = jobs.start("discovery", (taxi, method, steps, seed), work)
     return job.value.at_level(level) if jobs.finish(job, progress) else None
-
-
-def download(label: str, outcome: Discovery | Transfer, name: str) -> None:
-    hint = "The same JSON as the command prints."
-    with links.controls("download"):
-        st.download_button(
-            label, outcome.to_json, name, "application/json", help=hint, on_click="ignore", icon=":material/download:"
-        )
 
 
 def _ignored(truth: Exact) -> Members:

@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -30,6 +31,7 @@ D = TypeVar("D")
 
 _LAG = 2.0
 """For how many seconds a browser may still report an address that has been replaced."""
+_HISTORY = files("nada.ui").joinpath("history.js").read_text("utf-8")
 
 
 @dataclass
@@ -73,6 +75,12 @@ def visit(page: str) -> Iterator[None]:
     finally:
         address.held = False
         _publish(address)
+
+
+def tend_history() -> None:
+    """Make the browser's Back undo one action of the visitor's. It shows nothing."""
+    script = f"{_HISTORY}window.nadaHistory ??= tendHistory({1000 * _LAG});"
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def write(**values: object) -> None:
@@ -191,6 +199,13 @@ def parameter(
 def controls(key: str, **layout: Any) -> DeltaGenerator:
     """A container that presentation mode hides. Its widgets keep their values."""
     return st.container(key=f"controls-{key}", **layout)
+
+
+def side_panel() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """A column for many controls, and the rest of the page. Unlike `st.sidebar`, it leaves the navigation in place."""
+    side, body = st.columns([1, 4.1])
+    with side:
+        return controls("panel", gap="xsmall"), body
 
 
 def presenting() -> bool:

@@ -109,7 +109,7 @@ def _values(axis: str, name: str) -> list[Any]:
             "How many values to try. A range of tenfold or more rises by equal ratios.",
         ),
     )
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xxsmall"):
         return [_number(f"{axis}_{part}", part.title(), default, hint) for part, default, hint in fields]
 
 
@@ -119,7 +119,7 @@ def _number(key: str, label: str, default: float, hint: str) -> float:
     value = links.read(key, partial(wide.parse, "It"), default)
     style = "%g" if wide.kind is float else "%d"
     limits = wide.kind(wide.low), wide.kind(wide.high)
-    st.number_input(label, *limits, format=style, help=hint, width=69, **links.bind(key, value, _changed))
+    st.number_input(label, *limits, format=style, help=hint, width=66, **links.bind(key, value, _changed))
     return value
 
 

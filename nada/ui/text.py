@@ -19,6 +19,23 @@ import streamlit as st
 from nada.errors import NadaError
 
 _FAULT = "NADA met a fault of its own. Reload the page to carry on. The server's console has the details."
+_CONTROLS = {
+    "--lags": "Lags at",
+    "--keep": "tick Keep under Table and roles",
+    "--stride": "Stride",
+    "use --shift none": "untick Late under Table and roles",
+    "with --role COLUMN=measurable": "a measurable under Table and roles",
+    "use --role COLUMN=ignored": "set the column's role to ignored under Table and roles",
+    "use --episode or --episode-length": "give a column the role episode, or set a length, under Table and roles",
+    "use --target": "set Predict to",
+    "with --target": "under Predict",
+    "with --action": "under Action",
+}
+
+
+def in_app(advice: object) -> str:
+    """Advice with the command's options replaced by the controls that do the same."""
+    return re.sub("|".join(map(re.escape, _CONTROLS)), lambda found: _CONTROLS[found[0]], str(advice))
 
 
 def plain(text: object) -> str:
@@ -48,7 +65,7 @@ def title(heading: str, hint: str) -> None:
 
 def show_error(error: Exception) -> bool:
     """Say what went wrong, with no traceback. Returns True, which tells Streamlit that it has been said."""
-    st.error(plain(error) if isinstance(error, NadaError) else _FAULT, icon=":material/error:")
+    st.error(plain(in_app(error)) if isinstance(error, NadaError) else _FAULT, icon=":material/error:")
     return True
 
 

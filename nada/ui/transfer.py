@@ -10,7 +10,8 @@ from nada.policy.races import CLOSE_ENOUGH, NAMES, transferring
 from nada.policy.settings import SETTINGS, SIZE
 from nada.ui import jobs, links
 from nada.ui.chart import chart
-from nada.ui.irrelevance import discovery, download
+from nada.ui.export import download
+from nada.ui.irrelevance import discovery
 
 MAPS = 10
 FAILURE = 10
@@ -18,10 +19,12 @@ FAILURE = 10
 
 
 def show_transfer(taxi: Taxi, seed: int) -> None:
-    with st.sidebar:
+    panel, body = links.side_panel()
+    with panel:
         switches, experience = st.container(), st.expander("How the rules are discovered")
-    if not (found := discovery(taxi, seed, experience.container())):
-        return
+    with body:
+        if not (found := discovery(taxi, seed, experience.container())):
+            return
     with switches:
         maps = links.parameter("maps", MAPS, spec=SETTINGS["maps"])
         st.markdown("**Trusted, from the 5 × 5 map**")
@@ -40,7 +43,8 @@ def show_transfer(taxi: Taxi, seed: int) -> None:
         return len(so_far) / maps, f"{len(so_far)} of {maps} maps" if so_far else first
 
     job = jobs.start("transfer", (taxi, seed, maps, rules), work)
-    jobs.watch(job, progress, lambda so_far: _draw(so_far[-1] if so_far else None))
+    with body:
+        jobs.watch(job, progress, lambda so_far: _draw(so_far[-1] if so_far else None))
 
 
 def _switches(rules: dict[str, Rule], on: bool = False) -> list[Rule]:
@@ -75,7 +79,8 @@ def _draw(outcome: Transfer | None) -> None:
         "which the learner may turn down. Lines are geometric means over the maps, with 95% bands. A map on which a "
         f"learner never comes within {CLOSE_ENOUGH:g} of the best return counts as {outcome.checkpoints[-1]:,} steps."
     )
-    download("Curves as JSON", outcome, "nada-transfer.json")
+    with links.controls("download"):
+        download("nada-transfer.json", outcome.to_json, "Download the curves, as the command prints them.")
 
 
 def _headline(outcome: Transfer) -> str:

@@ -25,12 +25,13 @@ from nada.study import Study
 from nada.transitions import Members
 from nada.ui import jobs, links, text
 from nada.ui.chart import Click, chart
+from nada.ui.export import download
 from nada.ui.player import player
 from nada.ui.replay import Cursor, Replay
 
 CURSOR = ("step", "set", "action", "at", "all", "map_x", "map_y")
 HEIGHT = "var(--nada-views)"
-MOST_TOGGLES = 20
+MOST_TOGGLES = 10
 
 _REPLAYS: WeakKeyDictionary[Study, dict[bool, Replay]] = WeakKeyDictionary()
 
@@ -99,20 +100,12 @@ def _show(replay: Replay, study: Study | None, key: str, intro: str, can_list: b
                 )
                 hint = "Download the answer, with its evidence and its whole search."
                 name = f"nada-{re.sub(r'[^A-Za-z0-9]+', '-', result.source.name)[:60]}.json"
-                st.download_button(
-                    "JSON",
-                    result.to_json,
-                    name,
-                    "application/json",
-                    help=hint,
-                    on_click="ignore",
-                    icon=":material/download:",
-                )
+                download(name, result.to_json, hint)
         _steps(replay, study, key)
 
 
 def _answer(result: Result, intro: str) -> str:
-    advice = "".join(f'<p class="nada-advice">{_marked(sentence)}</p>' for sentence in result.advice)
+    advice = "".join(f'<p class="nada-advice">{_marked(text.in_app(sentence))}</p>' for sentence in result.advice)
     listed = ""
     if len(result.solutions) > 4:
         sets = " ".join(_marked(explain.braces(members)) for members in result.solutions)
@@ -172,8 +165,11 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
     with middle.container(gap="xxsmall"):
         _map(replay, study, judgement, key)
     with right.container(gap="xxsmall"):
-        count = "" if judgement.count is None else f" <small>the thesis’s A = {judgement.count}</small>"
-        text.title(f"Ambiguity{count}", "How differently look-alikes end.")
+        count = "" if judgement.count is None else f"; A = {judgement.count}"
+        text.title(
+            f"Ambiguity <small>how differently look-alikes end{count}</small>",
+            "<i>■</i> an addition helps, <s>■</s> none does. Bold: the example.",
+        )
         chart(
             replay.ambiguity(study, cursor),
             key=f"{key}-ambiguity",

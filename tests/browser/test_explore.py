@@ -29,7 +29,12 @@ def click(page, name, point):
 def test_the_first_screen_and_every_way_to_look_around(page):
     visit(page)
     story, lattice, floor = page.locator(".nada-story"), view(page, "lattice"), view(page, "map")
-    for part in (page.locator(".nada-answer"), page.locator(".nada-player"), story, *page.locator(".nada-chart").all()):
+    for part in (
+        page.locator(".nada-answer"),
+        page.locator(".nada-player"),
+        story,
+        *page.locator(".nada-chart, .st-key-key").all(),
+    ):
         expect(part).to_be_in_viewport(ratio=1)
 
     click(page, "lattice", lattice.evaluate(NODE, "1.4.5"))
@@ -45,10 +50,12 @@ def test_the_first_screen_and_every_way_to_look_around(page):
     expect(floor).to_contain_text("(2, 4) pays −5")
     page.get_by_label("Step", exact=True).fill("1")
     expect(story).to_contain_text("Start with no measurables")
+    entries = page.evaluate("history.length")
     page.get_by_label("Play the search").click()
     expect(page.locator(".nada-player")).to_contain_text("Step 3 of")
     page.get_by_label("Pause").click()
     expect(page.get_by_label("Play the search")).to_be_visible()
+    assert "step=1" not in page.url and page.evaluate("history.length") == entries + 1
 
 
 def test_a_redraw_keeps_the_chart_and_its_zoom_and_follows_the_theme(page):
@@ -100,3 +107,13 @@ def test_downloads_and_reopening_the_result(page):
     expect(page.locator(".nada-answer")).to_contain_text(hostile)
     settle(page)
     expect(page.get_by_test_id("stMain").locator("img, a, .katex")).to_have_count(0)
+
+
+def test_a_quick_back_undoes_the_last_change(page):
+    visit(page)
+    page.get_by_role("slider", name="Samples").press("ArrowLeft")
+    page.wait_for_url("**samples=5000*")
+    page.go_back()
+    expect(page.get_by_test_id("stSlider").first).to_contain_text("10,000")
+    page.go_forward()
+    expect(page.get_by_test_id("stSlider").first).to_contain_text("5,000")

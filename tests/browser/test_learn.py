@@ -120,7 +120,7 @@ def test_a_teacher_presents_a_link_and_downloads_its_figure(page):
 
 def saved(page):
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="JSON").click()
     return download.value.path()
 
 

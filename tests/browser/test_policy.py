@@ -46,7 +46,7 @@ def test_experience_rules_and_comparison(page):
     expect(page.get_by_text("all agree on north")).to_be_visible()
     visit(page, "/policy?view=rules")
     expect(page.get_by_text("right at all 300 states")).to_be_visible()
-    assert downloaded(page, "Rules as JSON")["rules"][0]["ignore"] == ["destination"]
+    assert downloaded(page, "JSON")["rules"][0]["ignore"] == ["destination"]
     page.get_by_role("radio", name="Compare").click()
     expect(page.get_by_text("A model must keep {y, x, passenger, destination}")).to_be_visible()
 
@@ -60,4 +60,4 @@ def test_a_bad_rule_ruins_naive_aggregation(page):
     expect(page.get_by_role("row", name=re.compile("Improved options.* 5 of 5"))).to_be_visible()
     expect(page.get_by_text("Naive aggregation fails")).to_be_visible()
     settle(page)
-    assert downloaded(page, "Curves as JSON")["maps"] == 5
+    assert downloaded(page, "JSON")["maps"] == 5

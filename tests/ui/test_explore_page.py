@@ -112,10 +112,33 @@ def test_shared_studies_are_bounded(open_app):
     assert len(runs.shared_study.cache) <= 50
 
 
+def test_the_sliders_start_from_the_preset_of_the_chosen_sampling(open_app):
+    app = open_app(environment="mountain-car", estimator="thesis")
+    before = app.query_params["samples"], app.query_params["kappa"]
+    sampling = next(stop for stop in SPECS["sampling"].stops if "traject" in SPECS["sampling"].caption(stop).lower())
+    app.selectbox("link-sampling").set_value(sampling).run()
+    preset = parameters_for(ENVIRONMENTS["mountain-car"], estimator="thesis", sampling=sampling)
+    assert (app.query_params["samples"], app.query_params["kappa"]) != before
+    assert all(app.select_slider(f"link-{name}").value == getattr(preset, name) for name in ("samples", "rho", "kappa"))
+
+
 def test_a_saved_environment_result_is_replayed_on_its_map(open_app):
     app = upload(open_app(), nada.run("coffee", seed=5).to_json())
     assert answer(nada.run("coffee", seed=5)) in words(app) and "Sample groups" in figures(app)
     assert "The state is {x, y}." in words(press(app, "Close"))
+
+
+@pytest.mark.parametrize("files", [7, "a.csv", [7], [{"name": "a.csv"}], [{"name": "a.csv", "first_sample": "0"}]])
+def test_a_result_with_damaged_details_is_refused(open_app, files):
+    stored = json.loads(nada.run("coffee").to_json())
+    stored["source"] |= {"kind": "log", "details": {"files": files}}
+    app = upload(open_app(), json.dumps(stored))
+    assert "This result is damaged" in app.toast[0].value and "The state is {x, y}." in words(app)
+
+
+def test_a_result_from_a_newer_version_is_refused(open_app):
+    app = upload(open_app(), json.dumps({"format": "nada-result", "version": 2}))
+    assert "Upgrade NADA" in app.toast[0].value
 
 
 def test_a_saved_log_result_is_replayed_from_its_json_alone(open_app):

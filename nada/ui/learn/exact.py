@@ -132,7 +132,7 @@ def game(frame: Frame) -> None:
                 played = {"moves": joined((*moves, action)), "said": None}
                 st.button(action, type="primary", disabled=over, on_click=links.write, kwargs=played)
         with st.container(horizontal=True, gap="xsmall"):
-            for label, word in (("No win exists", "claim"), ("Show me", "reveal"), ("Restart", None)):
+            for label, word in (("No win exists", "claim"), ("Show me", "reveal"), ("Start again", None)):
                 st.button(label, disabled=len(picked) < 2, on_click=links.write, kwargs={"moves": None, "said": word})
         if turns:
             st.markdown(_scoreboard(system, turns))

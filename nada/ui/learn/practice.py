@@ -27,7 +27,7 @@ def real_numbers(frame: Frame) -> None:
                 st.button(
                     f"+{more:,} samples", disabled=total == count, on_click=links.write, kwargs={"samples": total}
                 )
-            st.button("Reset", help="Go back to a single sample.", on_click=lambda: links.write(samples=1))
+            st.button("Start again", help="Go back to a single sample.", on_click=lambda: links.write(samples=1))
     on_map = Spec(float, "", "", 0, SIZE)
     centre = (
         links.read("x", lambda text: float(on_map.parse("It", text)), 2.5),

@@ -13,6 +13,7 @@ from nada.learn.sandbox import MOST_SLIP, SIDES, Sandbox, starter
 from nada.study import Study
 from nada.ui import links, text
 from nada.ui.chart import Click, chart
+from nada.ui.export import download
 from nada.ui.learn.frame import height, readout, switch, toolbar
 from nada.ui.views import CURSOR, show_study
 
@@ -137,8 +138,8 @@ def _files(sandbox: Sandbox) -> None:
 
     with links.controls("files"):
         with st.container(horizontal=True, gap="xsmall"):
-            st.download_button("Save", sandbox.to_json(), "sandbox.json", "application/json", on_click="ignore")
-            with st.popover("Open"):
+            download("nada-sandbox.json", sandbox.to_json, "Download this sandbox, to open it again later.")
+            with st.popover("Open", icon=":material/folder_open:"):
                 st.file_uploader(
                     "A sandbox saved as JSON", "json", key="sandbox-file", on_change=load, max_upload_size=1
                 )

@@ -18,6 +18,7 @@ from nada.study import Study
 from nada.transitions import Members, listing
 from nada.ui import jobs, links, text
 from nada.ui.chart import chart
+from nada.ui.export import download
 from nada.ui.logs.source import Chosen
 
 RESAMPLES = 20
@@ -92,18 +93,11 @@ def show_export(chosen: Chosen, log: Log, result: Result, given: dict[str, Any])
     use = "env = result.wrap(env)" if recorded else "smaller = result.reduce(frame)"
     st.code(f"{imports}\n\nresult = nada.select({arguments})\n{use}", wrap_lines=True)
     stem = result.source.name.removesuffix(".csv")
-    style: dict[str, Any] = {"mime": "text/csv", "on_click": "ignore", "icon": ":material/download:"}
     with links.controls("downloads", horizontal=True):
         hint = "One row for each transition: the selected columns, the action, the target and the next values."
-        st.download_button(
-            "Reduced table",
-            lambda: reduced_csv(log.transitions, result.selected),
-            "nada-reduced.csv",
-            help=hint,
-            **style,
-        )
+        download("nada-reduced.csv", lambda: reduced_csv(log.transitions, result.selected), hint, label="Reduced table")
         if chosen.intro and stem in EXAMPLES:
-            st.download_button("Example log", EXAMPLES[stem].csv, f"{stem}.csv", help="The whole made-up log.", **style)
+            download(f"{stem}.csv", lambda: EXAMPLES[stem].csv, "The whole made-up log.", label="Example log")
 
 
 def _chips(names: list[str]) -> str:
