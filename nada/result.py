@@ -68,7 +68,7 @@ class Result:
         return next(step.judgement for step in reversed(self.path) if list(step.members) == self.selected)
 
     def to_json(self, path: str | Path | None = None) -> str:
-        """The JSON, also written to `path` if one is given. The same input and seed give the same bytes."""
+        """The JSON, also written to `path` if one is given. Repeating a run reproduces it exactly."""
         head = asdict(self)
         # A line for each step and field keeps a long path readable and the file small.
         steps = ",\n    ".join(_line(step) for step in head["path"])

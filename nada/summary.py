@@ -25,9 +25,9 @@ def summary(result: Result) -> str:
         lines += ["", "Left out"]
     for reason in dict.fromkeys(result.dropped.values()):
         names = [name for name, other in result.dropped.items() if other == reason]
-        lines.append(
-            f"  {listing(names)}: {reason.reason}" + (f" given {listing(reason.given)}" if reason.given else "")
-        )
+        unproven = reason.reason == "irrelevant" and result.verdict == "undecided"
+        words = "not seen to help" if unproven else reason.reason
+        lines.append(f"  {listing(names)}: {words}" + (f" given {listing(reason.given)}" if reason.given else ""))
     if result.listing != "found":
         lines += ["", LISTS[result.listing], *(f"  {braces(members)}" for members in result.solutions)]
     return "\n".join([*lines, "", f"Verdict: {result.verdict}"])

@@ -1,4 +1,4 @@
-"""The one data type that every source produces and every estimator reads."""
+"""Samples, in the form that simulators and logs hand to the estimators."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -19,17 +19,19 @@ def decide(data: Transitions, judgement: Judgement, stalled: str, auto: Auto | N
         return "undecided", [doubt]
     if not auto or not (echo := auto.history(judgement.members)):
         return "sufficient", []
-    fact = f"The step before explains {echo.share:.0%} of the ambiguity of {echo.outcome}"
+    fact = f"Earlier steps explain {echo.share:.0%} of the ambiguity of {echo.outcome}"
+    if echo.hidden_state and not echo.lag:
+        remedy = "Keep a clock (--keep), or log the variable that changes with it."
+        return "needs-history", [f"{echo.outcome} depends on the time since the episode began. {remedy}"]
     if echo.hidden_state:
-        return "needs-history", [
-            f"{fact}, and no present measurable does. Add lags (--lags 1), or log what is missing."
-        ]
+        remedy = f"Add lags (--lags {echo.lag} or more), keep a clock if time matters, or log what is missing."
+        return "needs-history", [f"{fact}, and no present measurable does. {remedy}"]
     if judgement.support < ENOUGH_UNDER_NOISE:
         return "undecided", [
             f"{fact}. In so few samples, sensor noise cannot be told from a state that is not logged. "
             "Log a longer run, and try --lags 1 or a larger --stride."
         ]
-    return "sufficient", [f"{fact}, as it does when sensors are noisy."]
+    return "sufficient", [f"{fact}, as they do when sensors are noisy."]
 
 
 def detectable(data: Transitions, judgement: Judgement) -> float | None:

@@ -59,3 +59,14 @@ def pendulum(seed, shape=(100, 200), dt=0.05):
     angle, speed = np.array(angle).T, np.array(speed).T
     cost = np.angle(np.exp(1j * angle[:, :-1])) ** 2 + 0.1 * speed[:, :-1] ** 2 + 0.001 * torque**2
     return {"cos": np.cos(angle), "sin": np.sin(angle), "speed": speed}, torque, -cost
+
+
+def spring(seed, shape=(100, 100), policy=lambda x, v, rng: rng.uniform(-2, 2, len(x))):
+    """The traces x and v of a weight on a spring in a light wind, with the forces on it."""
+    rng = np.random.default_rng(seed)
+    (x, v), forces = ([start] for start in rng.normal(size=(2, shape[0]))), []
+    for _ in range(shape[1] + 1):
+        forces.append(policy(x[-1], v[-1], rng))
+        v.append(v[-1] + 0.05 * (forces[-1] - 2 * x[-1] - 0.3 * v[-1]) + 0.02 * rng.normal(size=shape[0]))
+        x.append(x[-1] + 0.05 * v[-1])
+    return {"x": np.array(x[:-1]).T, "v": np.array(v[:-1]).T}, np.array(forces).T

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from nada.ambiguity.auto.codes import codes, joint
+from nada.ambiguity.codes import codes, joint
 from nada.ambiguity.thesis.exact import extra_outcomes
 from nada.environments.base import FiniteEnvironment, Model
 from nada.environments.coffee import Coffee

@@ -1,4 +1,4 @@
-"""The stream that every search yields. Progress, cancelling, replay and the figures all read it."""
+"""What a search reports as it goes, and what it ends with."""
 
 from collections.abc import Generator
 from dataclasses import dataclass

@@ -4,10 +4,10 @@ from typing import Protocol
 
 import numpy as np
 
-from nada.ambiguity.auto.codes import codes, fingerprints, representatives
 from nada.ambiguity.auto.counts import Counts
 from nada.ambiguity.auto.history import Echo
 from nada.ambiguity.auto.neighbourhoods import Neighbourhoods
+from nada.ambiguity.codes import codes, fingerprints, levels, representatives
 from nada.ambiguity.judgement import Estimator, Judgement
 from nada.parameters import Parameters
 from nada.transitions import Array, Members, Transitions
@@ -51,7 +51,7 @@ def auto(data: Transitions, parameters: Parameters) -> Auto:
 def _recurring_states(data: Transitions) -> Array | None:
     """Each sample's state as a code, if all columns are discrete and the same state and action come up again."""
     head = data.now[:2_000]
-    if any(len(_levels(column)) > 0.9 * len(head) > 50 for column in head.T):
+    if any(len(levels(column)) > 0.9 * len(head) > 50 for column in head.T):
         return None
     states = codes(fingerprints(data.now.T, len(data)))
     situations = codes(fingerprints([states, *data.actions.T], len(data)))
@@ -60,16 +60,11 @@ def _recurring_states(data: Transitions) -> Array | None:
         return None
     distinct = data.now[representatives(states)]
     for column in distinct.T:
-        levels = _levels(column[np.isfinite(column)])
-        if len(levels) > max(len(data) / 20, len(distinct) / 1.5) and (levels % 1).any():
+        values = levels(column[np.isfinite(column)])
+        if len(values) > max(len(data) / 20, len(distinct) / 1.5) and (values % 1).any():
             return None
     if np.mean(repeats[situations] > 1) >= RECURRING_UNDER_NOISE:
         return states
     whole = np.isfinite(data.reward) & np.isfinite(data.after).any(axis=1)
     endings = fingerprints([situations, data.reward, *data.after.T], len(data))
-    return states if len(_levels(endings[whole])) == len(_levels(situations[whole])) else None
-
-
-def _levels(values: Array) -> Array:
-    """The distinct values. Asking for counts makes numpy sort, which is much faster than its hashing."""
-    return np.unique(values, return_counts=True)[0]
+    return states if len(levels(endings[whole])) == len(levels(situations[whole])) else None

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nada.ambiguity.auto.codes import codes, refine, representatives
 from nada.ambiguity.auto.significance import from_chi_square
+from nada.ambiguity.codes import codes, refine, representatives
 from nada.transitions import Array
 
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nada.ambiguity.auto.codes import codes, fingerprints, joint, refine, representatives
 from nada.ambiguity.auto.contingency import Tally
 from nada.ambiguity.auto.findings import Findings
-from nada.ambiguity.auto.history import Echo
+from nada.ambiguity.auto.history import Echo, ancestors
 from nada.ambiguity.auto.significance import FALSE_SUSPICIONS, SUSPECT_SHARE, threshold
+from nada.ambiguity.codes import codes, fingerprints, joint, refine, representatives
 from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
-from nada.transitions import Array, Members, Transitions
+from nada.transitions import Array, Members, Transitions, listing
 
 TESTED_ENTRIES = 60_000
 """Rows times candidates in one test. The check against all measurables together always reads every row."""
+MASKED = 0.1
 HISTORY_ROWS, HISTORY_SHARE = 20_000, 0.02
 ENOUGH, ENOUGH_UNDER_NOISE = 300, 900
 """Samples with look-alikes that it takes to trust a set."""
@@ -72,14 +73,18 @@ class Counts:
             ):
                 for k in np.flatnonzero(shares[outcome.name] >= shares[outcome.name].max() / 2):
                     found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
-        together = self._together(members, groups, usable)
+        whole = self._together(members, groups, usable)
+        together = whole.tally
+        if free and len(mixed) > 1 and not found.useful:
+            self._score_jointly(whole, free, shares, found)
         support = int(together.sizes[together.sizes > 1].sum())
-        doubt = "" if found.useful else found.doubt(support, ENOUGH_UNDER_NOISE if mixed else ENOUGH)
+        doubt = found.doubt(support, ENOUGH_UNDER_NOISE if mixed else ENOUGH)
+        doubt = f"{doubt} Use more samples." if doubt else self._masked(members, usable, spread)
         return found.judgement(
             members,
             self._witness(members, {outcome.name: outcome for outcome in mixed}, *found.case(separator)),
             support=support,
-            doubt=doubt and f"{doubt} Use more samples.",
+            doubt="" if found.useful else doubt,
             count=int(together.variety.max(initial=1)) - 1,
             determined=tuple(name for name in others if not spread[name]),
         )
@@ -100,19 +105,21 @@ class Counts:
     def history(self, members: Members) -> Echo | None:
         data = self.data
         later = np.flatnonzero(data.previous >= 0)[:HISTORY_ROWS]
-        before, after = self._distinct[data.previous[later]], self._distinct[later]
+        earlier, after = ancestors(data, later), self._distinct[later]
         groups, usable = self._group(members)
         reward = self._full(data.target.name)[0]
-        past = [*self._now[data.indices(members)], self._action, reward, groups, refine(groups, reward)]
+        last = [*self._now[data.indices(members)], reward, groups, refine(groups, reward)]
+        past = [column[self._distinct[earlier[0]]] for column in last]
+        past += [np.where(row < 0, 0, self._action[self._distinct[row]] + 1) for row in earlier]
         for name in data.outcome_names(members):
             values, seen, _ = self._full(name)
             kept = (usable & seen)[after]
             tally = Tally(codes(groups[after[kept]]), values[after[kept]], np.ones(kept.sum()))
             if tally.ambiguity:
-                _, share, evidence = tally.association(np.array(past)[:, before[kept]])
-                share = (share * (evidence >= threshold(len(past) * (len(members) + 1)))).max()
-                if share >= HISTORY_SHARE:
-                    return Echo(name, float(share), hidden_state=True)
+                _, share, evidence = tally.association(np.array(past)[:, kept])
+                share = share * (evidence >= threshold(len(past) * (len(members) + 1)))
+                if share.max() >= HISTORY_SHARE:
+                    return Echo(name, float(share.max()), True, lag=max(int(share.argmax()) - len(last) + 1, 1))
         return None
 
     def groups(self, members: Members) -> Groups:
@@ -148,11 +155,12 @@ class Counts:
             rows = np.flatnonzero(usable & seen)
             yield _Outcome(name, rows, Tally(groups[rows], values[rows], self._weights[rows]))
 
-    def _together(self, members: Members, groups: Array, usable: Array) -> Tally:
+    def _together(self, members: Members, groups: Array, usable: Array) -> _Outcome:
         """The tally of all outcomes as one, which is what eq. 5.1 counts."""
         values, seen, _ = zip(*map(self._full, self.data.outcome_names(members)), strict=True)
         rows = np.flatnonzero(usable & np.all(seen, axis=0))
-        return Tally(groups[rows], joint((value[rows] for value in values), len(rows)), self._weights[rows])
+        outcomes = joint((value[rows] for value in values), len(rows))
+        return _Outcome("", rows, Tally(groups[rows], outcomes, self._weights[rows]))
 
     def _spread(self, groups: Array, usable: Array, names: list[str]) -> dict[str, float]:
         """For each name, the share of distinct samples that differ in it from another of their group."""
@@ -165,13 +173,31 @@ class Counts:
             spread[name] = int(np.count_nonzero(some[labels] != values)) / max(len(labels), 1)
         return spread
 
-    def _score(self, outcome: _Outcome, free: list[str], found: Findings) -> Array:
-        """Test each free measurable alone. Returns the raw share of the outcome's entropy that each removes."""
+    def _masked(self, members: Members, usable: Array, spread: dict[str, float]) -> str:
+        """Why a set is in doubt, if a left-out measurable is fixed only because the action gives it away."""
+        alike = joint(self._now[self.data.indices(members)], len(usable))
+        blind = self._spread(alike, usable, [name for name, share in spread.items() if not share])
+        if masked := [name for name, share in blind.items() if share > MASKED]:
+            return f"The action gives {listing(masked, 4)} away, so their effects cannot be told apart. Explore more."
+        return ""
+
+    def _test(self, outcome: _Outcome, free: list[str]) -> tuple[Array, Array, Array]:
         rows = outcome.tally.mixed_rows(max(TESTED_ENTRIES // len(free), 2_000))
         tested = outcome.tally.take(rows)
         if not tested.ambiguity:
-            return np.ones(len(free))
-        raw, adjusted, evidence = tested.association(self._now[self.data.indices(free)][:, outcome.rows[rows]])
+            return np.ones(len(free)), np.zeros(len(free)), np.zeros(len(free))
+        return tested.association(self._now[self.data.indices(free)][:, outcome.rows[rows]])
+
+    def _score_jointly(self, whole: _Outcome, free: list[str], shares: dict[str, Array], found: Findings) -> None:
+        """Test all outcomes as one, for an effect that is spread thinly over many, as over one-hot columns."""
+        _, adjusted, evidence = self._test(whole, free)
+        for k in np.flatnonzero(evidence >= threshold(len(free))):
+            most_helped = max(shares, key=lambda name: shares[name][k])
+            found.add(free[k], most_helped, adjusted[k], evidence[k], useful=True)
+
+    def _score(self, outcome: _Outcome, free: list[str], found: Findings) -> Array:
+        """Test each free measurable alone. Returns the raw share of the outcome's entropy that each removes."""
+        raw, adjusted, evidence = self._test(outcome, free)
         tests = len(free) * len(found.ambiguity)
         useful = evidence >= threshold(tests)
         noisy = self._full(outcome.name)[2].ambiguity > 0

@@ -12,6 +12,7 @@ from nada.ambiguity.auto.significance import from_chi_square
 from nada.transitions import Array, Members
 
 BINS = 64
+MOST_BY_ACTION = 100
 
 
 class Hidden:
@@ -36,13 +37,21 @@ class Hidden:
 
     def _products(self, residual: Array) -> Iterator[tuple[Array, Array]]:
         cells, (bits, owners) = self._cells, self._bits
-        for chosen in map(list, parities(bits, owners, len(self._free), residual)):
-            factors = np.zeros((*cells.rows.shape, len(chosen)), np.float32)
-            factors[cells.filled] = 2.0 * bits[chosen].T - 1
-            left_out = owners[chosen] < len(self._free)
-            # Only what the set does not tell of a left-out bit may count, or the product could mimic the set's own.
-            factors[:, :, left_out] = cells.residuals(factors[:, :, left_out])[0]
-            yield owners[chosen][left_out], factors[cells.filled].prod(axis=1)
+        for rows in self._scopes(residual):
+            for chosen in map(list, parities(bits[:, rows], owners, len(self._free), residual[rows])):
+                factors = np.zeros((*cells.rows.shape, len(chosen)), np.float32)
+                factors[cells.filled] = 2.0 * bits[chosen].T - 1
+                left_out = owners[chosen] < len(self._free)
+                # Only what the set does not tell of a left-out bit may count, or the product could mimic its own.
+                factors[:, :, left_out] = cells.residuals(factors[:, :, left_out])[0]
+                yield owners[chosen][left_out], factors[cells.filled].prod(axis=1) * rows
+
+    def _scopes(self, residual: Array) -> Iterator[Array]:
+        """All samples and, since an effect may flip with the action, those of the most ambiguous action alone."""
+        yield np.ones(len(residual), bool)
+        actions = self._look.pool.actions[self._cells.rows[self._cells.filled]]
+        if actions.any() and len(self._free) <= MOST_BY_ACTION:
+            yield actions == np.bincount(actions, residual**2).argmax()
 
     def _shapes(self, residual: Array) -> Iterator[tuple[Array, Array]]:
         """A measurable's mean residual in each narrow bin. Each half of the groups gets the other half's means."""

@@ -9,6 +9,7 @@ from nada.ambiguity.auto.cells import Cells
 from nada.ambiguity.auto.pool import Pool
 from nada.ambiguity.auto.scaling import table
 from nada.ambiguity.auto.significance import threshold
+from nada.ambiguity.codes import representatives
 from nada.transitions import Array, Members
 
 LEAST_RESOLVED = 0.001
@@ -25,9 +26,11 @@ COARSER, LASTING = 8, 0.7
 class Look:
     """Some outcomes of a set, on the rows where they are all known."""
 
-    def __init__(self, pool: Pool, members: Members, outcomes: Members, rows: Array, size: int, rho: float) -> None:
-        self.pool, self.members, self.rows, self.size = pool, members, rows, size
-        self.cells = pool.cells(members, rows, size)
+    def __init__(
+        self, pool: Pool, members: Members, outcomes: Members, rows: Array, size: int, rho: float, blind: bool = False
+    ) -> None:
+        self.pool, self.members, self.rows, self.size, self.rho = pool, members, rows, size, rho
+        self.cells = pool.cells(members, rows, size, blind)
         self.outcomes = [name for name in outcomes for _ in pool.responses(name)]
         """The outcome behind each response."""
         length = int(rows.max(initial=-1)) + 1
@@ -36,6 +39,10 @@ class Look:
         self.others = [name for name in pool.data.names if name not in members]
         self.values = self.cells.gather(pool.table).take(pool.data.indices(self.others), axis=2)
         self.leftover = Leftover.of(self.cells, self.values)
+        derived = np.any([np.zeros(len(pool.columns), bool), *map(pool.functions_of, members)], axis=0)
+        self.derived = np.take(derived, pool.data.indices(self.others))
+        """Which left-out measurables are functions of one member."""
+        self.leftover.free[:, self.derived] = False
         self.looseness = self.residuals.looseness(self.leftover)
         self.threshold = threshold(TESTS * len(self.outcomes) * len(self.others))
 
@@ -47,7 +54,8 @@ class Look:
     @cached_property
     def least(self) -> Array:
         """How much each test must resolve to matter."""
-        misfit = LOCAL_MISFIT * (1 - self.looseness) ** 2 + SHARED_MISFIT * self.ties
+        shared = SHARED_MISFIT * np.where(self.tests[1] >= 1.8 * self.threshold, 0.3, 1)  # Misfit is seldom so clear.
+        misfit = LOCAL_MISFIT * (1 - self.looseness) ** 2 + shared * self.ties
         return LEAST_RESOLVED + misfit * (self.residuals.ambiguity[:, None] + 0.02)
 
     @cached_property
@@ -88,21 +96,50 @@ class Look:
         if self.looseness[k] >= 0.97:
             return True
         column = self.pool.table[:, self.pool.data.indices([self.others[k]])]
+        if (states := self.pool.states(self.members)) is not None:  # Exact look-alikes settle the question.
+            values, states = column[self.rows, 0], states[self.rows]
+            return bool(np.mean(abs(values - values[representatives(states)][states]) > 0) > 0.01)
         coarse = Leftover.of(self._coarse, self._coarse.gather(column)).squares.sum() / self._coarse.freedom.sum()
         return bool(self.leftover.squares[:, k].sum() / self.cells.freedom.sum() >= LASTING * coarse)
 
-    def faint(self) -> tuple[list[str], Array, Array]:
+    def persists(self, k: int) -> bool:
+        """Whether what is new in a measurable is still there a step later, as a state is and an action is not."""
+        data, j = self.pool.data, self.pool.data.names.index(self.others[k])
+        later = self.pool.scaled(data.after[:, j : j + 1], [data.measurables[j].labels is not None])[0].values
+        now, then = (
+            self.leftover.values[:, :, k],
+            Leftover.of(self.cells, self.cells.gather(table([later], len(later)))),
+        )
+        return bool((now * then.values[:, :, 0]).sum() ** 2 > 0.1 * (now * now).sum() * then.squares.sum())
+
+    def faint(self) -> tuple[Array, Array, Array]:
         """Measurables that the set fixes closely but not exactly, with what that last bit resolves and the evidence.
 
         At a fast sampling rate the last position differs little from the present one, and yet holds the speed.
         """
-        smooth = [not self.pool.columns[j].discrete for j in self.pool.data.indices(self.others)]
-        close = np.flatnonzero((self.ties > CLOSE) & (self.ties < 1 - 10 * ROUNDING) & np.array(smooth, bool))
+        smooth = np.array([not self.pool.columns[j].discrete for j in self.pool.data.indices(self.others)], bool)
+        close = np.flatnonzero((self.ties > CLOSE) & (self.ties < 1 - 10 * ROUNDING) & ~self.derived & smooth)
         squares = self.leftover.squares[:, close]
         free = squares > ROUNDING * np.maximum(self.cells.freedom, 1)[:, None]
         resolved, evidence = self.residuals.correlate(self.leftover.values.take(close, axis=2), squares, free)
         responses = len(self.outcomes)
-        return [self.others[k] for k in close], resolved[0, :responses], evidence[0, :responses]
+        return close, resolved[0, :responses], evidence[0, :responses]
+
+    def blind(self) -> "Look":
+        """The same look with the action ignored."""
+        outcomes = tuple(dict.fromkeys(self.outcomes))
+        return Look(self.pool, self.members, outcomes, self.rows, self.size, self.rho, blind=True)
+
+    def events(self) -> "Look | None":
+        """A look at the few samples whose target is not its one usual value, if they differ among themselves."""
+        data = self.pool.data
+        if data.target.name not in self.outcomes or not len(self.rows):
+            return None
+        paid = data.reward[self.pool.samples[self.rows]]
+        unusual = paid != np.sort(paid)[len(paid) // 2]
+        if not 2 * self.size < unusual.sum() < len(paid) / 2 or paid[unusual].min() == paid[unusual].max():
+            return None
+        return Look(self.pool, self.members, (data.target.name,), self.rows[unusual], self.size, self.rho)
 
     def witness(self, response: int, separator: str | None) -> tuple[int, int] | None:
         """Two samples of one group, as close as can be, that differ in the response and in the separator."""

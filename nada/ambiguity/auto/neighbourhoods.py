@@ -8,7 +8,18 @@ from nada.ambiguity.auto.findings import Findings
 from nada.ambiguity.auto.history import Echo, echo
 from nada.ambiguity.auto.look import UNRELATED, Look
 from nada.ambiguity.auto.pool import pool_of
-from nada.ambiguity.auto.scrutiny import NOISY, combine, confirm, decisive, few_surprises, magnify, nothing_found
+from nada.ambiguity.auto.scrutiny import (
+    NOISY,
+    combine,
+    confirm,
+    decisive,
+    few_surprises,
+    magnify,
+    nothing_found,
+    single_out,
+    suspect,
+    unmask,
+)
 from nada.ambiguity.judgement import Groups, Judgement, witness
 from nada.parameters import Parameters
 from nada.transitions import Array, Members, Transitions
@@ -47,8 +58,6 @@ class Neighbourhoods:
         return False
 
     def looseness(self, members: Members, name: str) -> float:
-        if any(self._pool.monotone(member, name) for member in members):
-            return 0.0
         look = self._glance(members)[0]
         return float(look.looseness[look.others.index(name)])
 
@@ -56,7 +65,9 @@ class Neighbourhoods:
         return sum(nothing_found(self._glance(members)).ambiguity.values())
 
     def history(self, members: Members) -> Echo | None:
-        return echo(self._pool, self._glance_rows, lambda count, wanted: self._looks(members, count, wanted), members)
+        # Echoes in real numbers are large. Those in discrete states may hang on a rare event.
+        rows = self._glance_rows if self._pool.states(members) is None else len(self._pool)
+        return echo(self._pool, rows, lambda count, wanted: self._looks(members, count, wanted), members)
 
     def groups(self, members: Members) -> Groups:
         look = self._looks(members, len(self._pool))[-1]
@@ -87,15 +98,15 @@ class Neighbourhoods:
         self, members: Members, looks: list[Look], separator: str | None = None, state: Members = ()
     ) -> Judgement:
         """Look ever harder for a useful extension. Those in `state` are known not to be mere functions of others."""
-        found = decisive(looks)
+        glance, found = looks, decisive(looks)
         if not found.useful and self._glance_rows < len(self._pool):
             # Coarse groups fit badly, but that cannot flatter a measurable that is unrelated to the set.
             confirm(looks[0], found, among=looks[0].ties < UNRELATED)
         if not found.useful and self._glance_rows < len(self._pool):
             looks = self._looks(members, len(self._pool))
             found = decisive(looks)
-        for search in (partial(confirm, state=state), magnify, combine):
-            for look in looks:
+        for search in (partial(confirm, state=state), magnify, unmask, single_out, combine, suspect):
+            for look in glance if search is unmask else looks:
                 if not found.useful:
                     search(look, found)
         return self._write(members, looks, found, separator)

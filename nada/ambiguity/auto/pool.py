@@ -7,17 +7,15 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from nada.ambiguity.auto.cells import Cells
-from nada.ambiguity.auto.codes import codes, refine
+from nada.ambiguity.auto.drawing import HUGE, draw
 from nada.ambiguity.auto.scaling import Scaled, bends, scale, table
+from nada.ambiguity.codes import codes, joint, refine
 from nada.transitions import Array, Members, Transitions
 
 SMALLEST_STRATUM = 12
 """Discrete columns group exactly only while the average stratum keeps this many rows."""
 SHARED_VALUES, SHARED_BYTES = 2_000_000, 50_000_000
-HUGE = 1e100
-"""Loggers write the largest float for "no value", and its square would overflow."""
-RARE_SHARE = 0.05
-"""Of any first rows of the pool, about this share is set aside for each kind of rare outcome."""
+SORTED_ROWS, FURTHER = 5_000, 16
 
 
 class Pool:
@@ -30,14 +28,15 @@ class Pool:
         self.data = data
         self.token = object()
         """Stands for the pool in the cache of cells, which must not keep its samples alive."""
-        self.samples = _shuffle(data, size, np.random.default_rng(seed))
+        self.samples = draw(data, size, np.random.default_rng(seed))
         self.columns = self.scaled(data.now, [column.labels is not None for column in data.measurables])
         self.table = table([column.values for column in self.columns], len(self))
         self.gappy = np.array([np.isnan(column.values).any() for column in self.columns], bool)
         self.variances = np.array([_deviation(column.values[:5_000]) ** 2 for column in self.columns])
         self.controls = self.scaled(data.actions, [column.labels is not None for column in data.action_columns])
         self._levels: dict[int, Array] = {}
-        self._actions, self._steering = self._stratify(np.zeros(len(self), np.int64), self.controls, len(self))
+        self.actions, self._steering = self._stratify(np.zeros(len(self), np.int64), self.controls, len(self))
+        self._functions: dict[str, Array] = {}
         self._responses: dict[str, list[Array]] = {}
 
     def __len__(self) -> int:
@@ -66,27 +65,40 @@ class Pool:
         columns = [*self.controls, *(self.columns[j] for j in self.data.indices(members) if self.gappy[j])]
         return np.isfinite(sum((column.values[:count] for column in columns), self.responses(outcome)[0][:count]))
 
-    def monotone(self, first: str, second: str) -> bool:
-        """Whether two measurables sort the samples alike, as x and x³ do, so that each fixes the other."""
-        one, other = (self._drawn(self.data.now[:, j])[:2_000] for j in self.data.indices((first, second)))
-        order = np.flatnonzero(np.isfinite(one) & np.isfinite(other))
-        order = order[np.argsort(one[order])]
-        steps, follows = np.sign(np.diff(one[order])), np.sign(np.diff(other[order]))
-        return bool(steps.any() and ((follows == steps).all() or (follows == -steps).all()))
+    def functions_of(self, member: str) -> Array:
+        """Which measurables are functions of this one alone, as x³, |x| and x > 0 are of x.
 
-    def cells(self, members: Members, rows: Array, size: int) -> Cells:
-        """Group these rows exactly on the action and on discrete members, and by distance on the rest."""
-        return _cells(self, members, rows, size)
+        In the member's order, such a column differs far less from the next row than from one further on.
+        """
+        if member not in self._functions:
+            values = self._drawn(self.data.now[:, self.data.names.index(member)], SORTED_ROWS)
+            ordered = self.table.take(np.argsort(values)[: np.isfinite(values).sum()], axis=0).T
+            self._functions[member] = np.zeros(len(ordered), bool)
+            if ordered.shape[1] >= 10 * FURTHER:
+                near, far = (np.nan_to_num(abs(ordered[:, step:] - ordered[:, :-step])) for step in (1, FURTHER))
+                sizes = (near.sum(axis=1) <= far.sum(axis=1) / 5) & ((near**2).sum(axis=1) <= (far**2).sum(axis=1) / 4)
+                self._functions[member] = sizes
+        return self._functions[member]
 
-    def cut(self, members: Members, rows: Array, size: int) -> Cells:
+    def states(self, members: Members) -> Array | None:
+        """Each row's members as one code, if they are all discrete."""
         columns = [self.columns[j] for j in self.data.indices(members)]
-        strata, smooth = self._stratify(self._actions, columns, len(rows))
-        length = int(rows.max(initial=-1)) + 1
-        coordinates = table([column.values[:length] for column in (*smooth, *self._steering)], length)
-        return Cells(rows, self._actions[rows], strata[rows], coordinates, size)
+        exact = all(column.discrete for column in columns)
+        return joint((codes(column.values) for column in columns), len(self)) if exact else None
 
-    def _drawn(self, values: Array) -> Array:
-        return np.clip(values[self.samples], -HUGE, HUGE)
+    def cells(self, members: Members, rows: Array, size: int, blind: bool = False) -> Cells:
+        """Group rows exactly on discrete members and by distance on the rest; unless `blind`, on the action too."""
+        return _cells(self, members, rows, size, blind)
+
+    def cut(self, members: Members, rows: Array, size: int, blind: bool) -> Cells:
+        actions, steering = (0 * self.actions, []) if blind else (self.actions, self._steering)
+        strata, smooth = self._stratify(actions, [self.columns[j] for j in self.data.indices(members)], len(rows))
+        length = int(rows.max(initial=-1)) + 1
+        coordinates = table([column.values[:length] for column in (*smooth, *steering)], length)
+        return Cells(rows, actions[rows], strata[rows], coordinates, size)
+
+    def _drawn(self, values: Array, count: int | None = None) -> Array:
+        return np.clip(values[self.samples[:count]], -HUGE, HUGE)
 
     def _stratify(self, strata: Array, columns: list[Scaled], rows: int) -> tuple[Array, list[Scaled]]:
         smooth = []
@@ -105,8 +117,8 @@ class Pool:
         """Values less their action's mean, which would otherwise set the scale and hide the state's effects."""
         known = np.isfinite(values)
         filled = np.where(known, values, 0)
-        means = np.bincount(self._actions, filled) / np.maximum(np.bincount(self._actions, known), 1)
-        left = values - means[self._actions]
+        means = np.bincount(self.actions, filled) / np.maximum(np.bincount(self.actions, known), 1)
+        left = values - means[self.actions]
         between, within = _deviation(values - left), _deviation(left)
         if within <= 1e-4 * between or within <= 1e-9 * abs(means).max():
             return 0 * values  # All that is left is rounding.
@@ -123,27 +135,13 @@ _recent_pool = lru_cache(maxsize=2)(Pool)
 
 @cached(
     LRUCache(SHARED_BYTES, getsizeof=lambda cells: cells.nbytes),
-    key=lambda pool, members, rows, size: (pool.token, members, hash(rows.tobytes()), size),
+    key=lambda pool, members, rows, *options: (pool.token, members, hash(rows.tobytes()), *options),
     lock=Lock(),
 )
-def _cells(pool: Pool, members: Members, rows: Array, size: int) -> Cells:
-    return pool.cut(members, rows, size)
+def _cells(pool: Pool, members: Members, rows: Array, size: int, blind: bool) -> Cells:
+    return pool.cut(members, rows, size, blind)
 
 
 def _deviation(values: Array) -> np.floating:
     known = values[np.isfinite(values)]
     return known.std() if len(known) else np.float32(0)
-
-
-def _shuffle(data: Transitions, size: int, rng: np.random.Generator) -> Array:
-    lots = rng.random(len(data))
-    for name in data.outcome_names(()):
-        values = np.clip(data.outcome(name)[1], -HUGE, HUGE)
-        known = np.isfinite(values)
-        if not known.any():
-            continue
-        low, high = np.quantile(values[known][:: max(known.sum() // 2_000, 1)], (0.05, 0.95))
-        for rare in (values < low - (high - low), values > high + (high - low)):
-            lots[rare] *= min(rare.mean() / RARE_SHARE, 1)
-    chosen = np.argpartition(lots, size)[:size] if size < len(data) else np.arange(len(data))
-    return chosen[np.argsort(lots[chosen])]

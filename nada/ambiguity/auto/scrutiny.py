@@ -7,14 +7,16 @@ import numpy as np
 from nada.ambiguity.auto.association import MOSTLY, PLAINEST, Leftover
 from nada.ambiguity.auto.findings import Findings
 from nada.ambiguity.auto.hidden import Hidden
-from nada.ambiguity.auto.look import CLOSE, LEAST_RESOLVED, LOCAL_MISFIT, Look
+from nada.ambiguity.auto.look import CLOSE, LEAST_RESOLVED, SHARED_MISFIT, Look
 from nada.ambiguity.auto.scaling import table
 from nada.ambiguity.auto.significance import FALSE_SUSPICIONS, SUSPECT_SHARE, threshold
 from nada.transitions import Array, Members
 
 DECISIVE_RESOLVED, DECISIVE_SHARE, DECISIVE_EVIDENCE, DECISIVE_LOOSENESS = 0.02, 0.08, 1.5, 0.6
 SUSPECTS = 5
-FAINT_RESOLVED, FAINT_SHARE = 0.04, 0.5
+FAINT_RESOLVED, FAINT_SHARE, MOST = 0.004, 0.1, 0.5
+MOVES_MEMBER, MOVES_TARGET = 0.02, 0.3
+MASKED = 0.9
 FEW_SURPRISES, UNEXPLAINED = 100, 0.7
 NOISY = 0.03
 """Below this ambiguity nothing is left for a closer look to explain."""
@@ -45,9 +47,6 @@ def decisive(looks: list[Look]) -> Findings:
         resolved, evidence = look.tests
         shares = look.share((resolved * (evidence >= 3)).max(axis=0))
         useful, strength = np.logical_or.reduce(look.passed) & sure, evidence.max(axis=0)
-        likely = (evidence >= threshold(evidence.size, FALSE_SUSPICIONS)) & (evidence < look.threshold)
-        likely &= (look.share(resolved) >= SUSPECT_SHARE) & (resolved >= look.least) & (look.ties < CLOSE)
-        found.suspects.update(look.others[k] for k in np.nonzero(likely)[2])
         for response, k in zip(*np.nonzero(shares), strict=True):
             at = response, k
             found.add(look.others[k], look.outcomes[response], shares[at], strength[at], useful[at])
@@ -74,14 +73,26 @@ def confirm(look: Look, found: Findings, state: Members = (), among: Array | boo
 
 
 def magnify(look: Look, found: Findings) -> None:
-    """Count a measurable that the set all but fixes, if the little that is new in it resolves much."""
+    """Count a measurable that the set all but fixes, if the little that is new in it resolves much.
+
+    It may be a mere curve of the set, of which the regression's misfit is left. That is likely where it explains
+    only the reward, since logs often hold the terms of a cost, and where it resolves little.
+    """
     if look.residuals.ambiguity.max() < FAINT_RESOLVED:
         return
-    names, resolved, evidence = look.faint()
-    shares = look.share(resolved)
-    passed = (resolved >= FAINT_RESOLVED) & (shares >= FAINT_SHARE) & (evidence >= look.threshold)
-    for response, k in zip(*np.nonzero(passed), strict=True):
-        found.add(names[k], look.outcomes[response], shares[response, k], evidence[response, k], useful=True)
+    close, resolved, evidence = look.faint()
+    shares, sure = look.share(resolved), evidence >= DECISIVE_EVIDENCE * look.threshold
+    for response, i in zip(*np.nonzero(sure & (resolved >= FAINT_RESOLVED) & (shares >= FAINT_SHARE)), strict=True):
+        name, outcome = look.others[close[i]], look.outcomes[response]
+        enough = resolved[response, i] >= (MOVES_MEMBER if outcome in look.members else MOVES_TARGET)
+        if enough or ((resolved[response, i] >= MOVES_MEMBER or outcome in look.members) and look.lasts(close[i])):
+            found.add(name, outcome, shares[response, i], evidence[response, i], useful=True)
+
+
+def single_out(look: Look, found: Findings) -> None:
+    """Count a measurable that sets how much a rare payment is, which the many samples without one would drown."""
+    if events := look.events():
+        confirm(events, found)
 
 
 def combine(look: Look, found: Findings) -> None:
@@ -94,7 +105,7 @@ def combine(look: Look, found: Findings) -> None:
         values = look.cells.gather(table([product for _, product in products], len(look.pool)))
         resolved, evidence = look.residuals.explain(values, Leftover.of(look.cells, values))
         ties = np.array([max(look.ties[look.others.index(name)] for name in names) for names, _ in products])
-        large = resolved >= 5 * LEAST_RESOLVED + LOCAL_MISFIT * ties
+        large = resolved >= 5 * LEAST_RESOLVED + SHARED_MISFIT * ties
         passed = PLAINEST[:, None, None] & (evidence >= least) & large
         promise = (resolved * passed).max(axis=0)
         k = int(promise[response].argmax())
@@ -105,6 +116,32 @@ def combine(look: Look, found: Findings) -> None:
                 found.add(name, look.outcomes[response], share, strength, useful=True)
                 found.partners[name] = tuple(other for other in names if other != name)
             return
+
+
+def unmask(look: Look, found: Findings) -> None:
+    """Count a measurable that only the action gives away. A policy that reads it and never explores does that."""
+    hidden = (look.ties > MASKED) & ~look.derived
+    if not hidden.any() or not look.pool.controls:
+        return
+    blind = look.blind()
+    resolved, evidence = blind.tests
+    masked = hidden & (1 - blind.ties > 10 * (1 - look.ties)) & (blind.looseness >= MOSTLY)
+    shares = blind.share(resolved * blind.passed).max(axis=0) * masked
+    for response, k in zip(*np.nonzero(shares >= MOST), strict=True):
+        strength = evidence[:, response, k].max()
+        if blind.persists(k):
+            found.add(look.others[k], look.outcomes[response], shares[response, k], strength, useful=True)
+
+
+def suspect(look: Look, found: Findings) -> None:
+    """Note a measurable that may resolve much, on evidence too weak to count it."""
+    resolved, evidence = look.tests
+    least = threshold(evidence.size, FALSE_SUSPICIONS)
+    likely = (evidence >= least) & (look.share(resolved) >= SUSPECT_SHARE) & (resolved >= look.least)
+    for k in np.flatnonzero(likely.any(axis=(0, 1)) & (look.ties < CLOSE))[:SUSPECTS]:
+        column = look.pool.columns[look.pool.data.names.index(look.others[k])].values
+        if look.lasts(k) and look.beats_placebos(column, likely[..., k], evidence[..., k], least).any():
+            found.suspects.add(look.others[k])
 
 
 def few_surprises(looks: list[Look]) -> str:

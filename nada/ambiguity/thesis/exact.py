@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nada.ambiguity.auto.codes import codes, joint, refine, representatives
+from nada.ambiguity.codes import codes, joint, refine, representatives
 from nada.ambiguity.judgement import Extension, Groups, Judgement, Witness, witness
 from nada.ambiguity.thesis.finding import Finding
 from nada.ambiguity.thesis.functions import distance

@@ -12,6 +12,11 @@ def codes(values: Array) -> Array:
     return np.unique(values, return_inverse=True)[1]
 
 
+def levels(values: Array) -> Array:
+    """The distinct values. Asking for counts makes numpy sort, which is much faster than its hashing."""
+    return np.unique(values, return_counts=True)[0]
+
+
 def refine(labels: Array, split: Array) -> Array:
     """Codes for the pairs (label, split), in order of label."""
     width = int(split.max(initial=0)) + 1
