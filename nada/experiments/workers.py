@@ -22,6 +22,8 @@ Value = TypeVar("Value")
 MOST_JOBS = 256
 NICENESS = 10
 """How far background workers step back, so that a class's clicks come before a sweep."""
+_UNFINISHED: set[Iterator[Any]] = set()
+"""Results still to be read. If the garbage collector closed them with an abandoned sweep, the workers would die."""
 
 # If the program ends in mid-sweep, joblib logs a traceback for each task that it can no longer hand out.
 logging.getLogger("concurrent.futures").addFilter(
@@ -58,6 +60,7 @@ class Workers:
         while waiting:
             with _deaf_to_ctrl_c():
                 finished = self._parallel()(tasks())
+            _UNFINISHED.add(finished)
             try:
                 for item, value in finished:
                     unread.pop()
@@ -68,8 +71,9 @@ class Workers:
                 # All visitors share joblib's workers, and it kills them if a task raises or its results are
                 # abandoned. So errors travel as values, and the few items in hand are left to finish unseen.
                 waiting.clear()
-                threading.Thread(target=deque, args=(finished, 0), daemon=True).start()
+                threading.Thread(target=_drain, args=(finished,), daemon=True).start()
                 raise
+            _UNFINISHED.discard(finished)
 
     def _parallel(self) -> Parallel:
         return Parallel(
@@ -80,6 +84,13 @@ class Workers:
             initializer=_prepare,
             initargs=(self.background, os.getpid()),
         )
+
+
+def _drain(finished: Iterator[Any]) -> None:
+    try:
+        deque(finished, 0)
+    finally:
+        _UNFINISHED.discard(finished)
 
 
 def _attempt(work: Callable[[Item], Value], item: Item) -> tuple[Item, Value | Exception]:

@@ -101,7 +101,7 @@ class Climb:
         """Move to a smaller or plainer stable set for as long as there is one."""
         seen = {best}
         while True:
-            for move in (self._reduce, self._cut, self._sharpen, self._swap, self._merge):
+            for move in (self._reduce, self._cut, self._swap, self._merge):
                 better = yield from move(best)
                 if better is not None and better not in seen:
                     seen.add(best := better)
@@ -127,19 +127,6 @@ class Climb:
         yield from self._visit("reduction", best, core)
         regrown = yield from self._ascend(core)
         return regrown if self.judged[regrown].stable and len(regrown) < len(best) else None
-
-    def _sharpen(self, best: Members) -> Walk[Members | None]:
-        """Trade a member for one that does its job better, as a variable does that of its noisy sensor."""
-        for name in self._removable(best):
-            gains, fixed = self.judged[_without(best, name)].gains, self.judged[best].determined
-            rivals = [other for other in self._stand_ins(best, name) if other not in fixed]
-            if rivals and gains.get(other := max(rivals, key=lambda rival: gains.get(rival, 0)), 0) > gains.get(
-                name, 0
-            ):
-                members = self.data.members([*_without(best, name), other])
-                if (yield from self._visit("swap", best, members)).stable:
-                    return members
-        return None
 
     def _swap(self, best: Members) -> Walk[Members | None]:
         """Trade a member for an earlier one that fixes it everywhere, or for one that is far easier to predict."""
