@@ -24,7 +24,6 @@ def main() -> None:
     pages = [
         st.Page(HERE / f"pages/{name}.py", title=title, url_path=name.replace("_", "-"))
         for name, title in PAGES.items()
-        if (HERE / f"pages/{name}.py").exists()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · NADA", str(ASSETS / "icon.svg"), layout="wide")

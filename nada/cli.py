@@ -29,6 +29,8 @@ class Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    # The engine's matrices are small, and more threads would only spin while other visitors and workers wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = Parser(prog="nada", description="Which of these variables are the state?")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     try:

@@ -15,7 +15,7 @@ from nada.parameters import Parameters
 from nada.presets import parameters_for
 from nada.result import Listing, Result
 from nada.search.listing import list_all
-from nada.search.steps import Ending, Step
+from nada.search.steps import Ending, Search, Step
 from nada.transitions import Members, Source, Transitions
 
 CACHED_VALUES = 2_000_000
@@ -34,7 +34,7 @@ class Study:
         self._lock = RLock()
         self._judged: dict[Members, Judgement] = {}
         self._results: dict[bool, Result] = {}
-        self._stream = self._run()
+        self._listing: Search | None = None
         self._failure: Exception | None = None
 
     @classmethod
@@ -89,33 +89,35 @@ class Study:
         return ESTIMATORS[self.parameters.estimator](self._data, self.parameters, self.environment)
 
     def _advance(self) -> None:
+        """One more step of the search or, once that has ended, of the listing.
+
+        Neither generator refers to the study, so a study that is dropped frees its samples at once.
+        """
         if self._failure:
             raise self._failure
         try:
-            step = next(self._stream)
+            step = next(self._listing or self._engine.search)
+        except StopIteration as stop:
+            self._end(stop.value)
         except Exception as failure:
             self._failure = failure
             raise
-        if step is not None:
+        else:
             self.path.append(step)
             self._judged[step.members] = step.judgement
 
-    def _run(self) -> Iterator[Step | None]:
-        """The search, then the listing. It pauses with None after each result."""
+    def _end(self, ending: Ending) -> None:
         engine = self._engine
-        ending = yield from engine.search
-        self._results[False] = self._conclude(ending, "found")
-        yield None
-        if self._results[False].verdict == "undecided":
-            self._results[True] = self._results[False]
-        else:
-            limit = engine.auto.scan_limit if engine.auto else 0
-            ending, complete = yield from list_all(self._data, ending, self._judged, engine.screen, limit)
+        if self._listing:
             exact = engine.auto.exact if engine.auto else self.parameters.sampling == "exact"
-            self._results[True] = self._conclude(
-                ending, "partial" if not complete else "all" if exact else "well-conditioned"
-            )
-        yield None
+            whole: Listing = "all" if exact else "well-conditioned"
+            self._results[True] = self._conclude(ending, whole if ending.exhaustive else "partial")
+            return
+        self._results[False] = result = self._conclude(ending, "found")
+        if result.verdict == "undecided":
+            self._results[True] = result
+        limit = engine.auto.scan_limit if engine.auto else 0
+        self._listing = list_all(self._data, ending, self._judged, engine.screen, limit)
 
     def _conclude(self, ending: Ending, listing: Listing) -> Result:
         data, selected = self._data, ending.solutions[0]

@@ -1,5 +1,7 @@
 """The default run on every environment, against the true solutions."""
 
+import gc
+import weakref
 from dataclasses import replace
 from itertools import combinations
 
@@ -133,6 +135,19 @@ def test_a_study_does_only_what_is_asked_and_resumes():
     longer = run.result(all_solutions=True)
     assert run.result().to_json() == nada.run("cartpole-simple").to_json()
     assert longer.path[: len(run.result().path)] == run.result().path
+
+
+@pytest.mark.parametrize("name", ["coffee", "pinball"])
+def test_a_dropped_study_is_freed_without_the_garbage_collector(name):
+    run = nada.Study.of_environment(name)
+    run.result()
+    gc.disable()
+    try:
+        alive = [weakref.ref(run), weakref.ref(run.estimator)]
+        del run
+        assert [reference() for reference in alive] == [None, None]
+    finally:
+        gc.enable()
 
 
 def test_a_coarse_resolution_needs_fewer_measurables():

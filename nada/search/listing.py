@@ -1,13 +1,13 @@
 """Listing every smallest set: a second pass, after a search has found one."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations, islice
 from math import comb
 from typing import TypeAlias
 
 from nada.ambiguity.judgement import Judgement
-from nada.search.steps import Ending, Step
+from nada.search.steps import Ending, Search, Step
 from nada.transitions import Members, Transitions
 
 Screen: TypeAlias = Callable[[Members, Members], Judgement | None]
@@ -24,10 +24,8 @@ def sets_of_size(data: Transitions, size: int, among: Members) -> Iterator[Membe
         yield data.members([*kept, *chosen])
 
 
-def list_all(
-    data: Transitions, ending: Ending, judged: dict[Members, Judgement], screen: Screen, limit: int
-) -> Generator[Step, None, tuple[Ending, bool]]:
-    """Try the other sets of the answer's size. Returns the longer ending, and whether every set was tried.
+def list_all(data: Transitions, ending: Ending, judged: dict[Members, Judgement], screen: Screen, limit: int) -> Search:
+    """Try the other sets of the answer's size.
 
     If there are more than `limit`, only measurables that the answer fixes are tried, fewest swaps first.
     """
@@ -41,7 +39,7 @@ def list_all(
         yield Step("trial", None, judgement, adopted=judgement.sufficient)
         if judgement.sufficient:
             solutions.add(members)
-    return replace(ending, solutions=(best, *sorted(solutions - {best}, key=data.indices))), complete
+    return replace(ending, solutions=(best, *sorted(solutions - {best}, key=data.indices)), exhaustive=complete)
 
 
 def _nearby(data: Transitions, best: Members, others: Members) -> Iterator[Members]:

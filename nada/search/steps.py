@@ -52,6 +52,8 @@ class Ending:
     """Whether every smaller set was ruled out. Otherwise a solution only has no removable member."""
     stalled: str = ""
     """Why the search stopped with ambiguity unresolved, if it did."""
+    exhaustive: bool = False
+    """Whether every set of the solutions' size was tried."""
 
 
 Search: TypeAlias = Generator[Step, None, Ending]

@@ -18,7 +18,7 @@ from nada.ui import links
 
 MOST_VALUES = 5_000_000
 """Samples times measurables, in a run that a visitor starts. The command line has no such limit."""
-SHARED_BYTES = 500_000_000
+SHARED_BYTES = 300_000_000
 
 _TUNABLE = [name for name in SPECS if name not in ("estimator", "seed")]
 _COMMON = [name for name in _TUNABLE if "auto" in SPECS[name].estimators]
