@@ -1,12 +1,13 @@
 """A result, a step and a witness in plain words. These are plain text: whoever shows them escapes them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from nada.ambiguity.judgement import Case, Judgement, Value, Witness
 from nada.result import Result
 from nada.search.steps import Step
-from nada.transitions import TERMINATED, listing
+from nada.transitions import TERMINATED
+from nada.words import listing, series
 
 Namer: TypeAlias = Callable[[Case], str]
 """Says which sample a case is, such as "(2, 0)" or "row 17"."""
@@ -63,7 +64,7 @@ def support(result: Result, most: int = 3) -> str:
     """What the answer means, whether it is smallest, and which other sets do as well."""
     size, total, target = len(result.selected), len(result.measurables), _target(result.source.target)
     others = [braces(members) for members in result.solutions[1:]]
-    named = _joined(others[:most] + ([f"{len(others) - most} more"] if len(others) > most else []))
+    named = series(others[:most] + ([f"{len(others) - most} more"] if len(others) > most else []))
     alternatives = f" {named} {'do' if len(others) > 1 else 'does'} just as well." if others else ""
     if result.verdict != "sufficient":
         return f"It rests on {result.judgement.support:,} samples that had look-alikes.{alternatives}"
@@ -85,7 +86,7 @@ def explain(step: Step, name: Namer = by_row) -> str:
 
 def move(step: Step) -> str:
     """How the search reached this step's set."""
-    here, added, removed = braces(step.members), _joined(step.added), _joined(step.removed)
+    here, added, removed = braces(step.members), series(step.added), series(step.removed)
     if step.parent is None or not (added or removed):
         if step.kind == "start":
             return f"Start from {here}." if step.members else "Start with no measurables."
@@ -102,8 +103,8 @@ def finding(judgement: Judgement, name: Namer = by_row) -> str:
         return "No two samples look alike under this set, so there is no evidence for it or against it."
     if judgement.extensions:
         best = judgement.extensions[0]
-        shown = describe(judgement.witness, name) if judgement.witness else f"{_joined([best.name])} would help."
-        return shown + (f" It helps only together with {_joined(best.partners)}." if best.partners else "")
+        shown = describe(judgement.witness, name) if judgement.witness else f"{series([best.name])} would help."
+        return shown + (f" It helps only together with {series(best.partners)}." if best.partners else "")
     if judgement.doubt:
         return f"No addition is seen to help, but that cannot be trusted. {judgement.doubt}"
     if judgement.witness and judgement.ambiguity > 0:
@@ -126,13 +127,13 @@ def describe(witness: Witness, name: Namer = by_row) -> str:
         verdict = "No measurable left out accounts for that."
     else:
         values = " against ".join(_contrast(first.values.get(separator), second.values.get(separator)))
-        verdict = f"{_joined([separator])} tells them apart ({values})."
+        verdict = f"{series([separator])} tells them apart ({values})."
     return f"{alike}, but {_difference(witness, members)}. {verdict}"
 
 
 def _difference(witness: Witness, members: list[str]) -> str:
     one, other = _contrast(witness.first.outcome, witness.second.outcome)
-    action, outcome = _action(witness.action), _joined([witness.outcome])
+    action, outcome = _action(witness.action), series([witness.outcome])
     if witness.outcome in members:
         starts = witness.first.values[witness.outcome], witness.second.values[witness.outcome]
         match (*starts, witness.first.outcome, witness.second.outcome):
@@ -162,10 +163,4 @@ def _contrast(one: Value, other: Value) -> tuple[str, str]:
 
 
 def _target(name: str) -> str:
-    return "the reward" if name.lower() == "reward" else _joined([name])
-
-
-def _joined(words: Sequence[str]) -> str:
-    if len(words) > 8:
-        return listing(words, 6)
-    return " and ".join(filter(None, (listing(words[:-1]), listing(words[-1:]))))
+    return "the reward" if name.lower() == "reward" else series([name])

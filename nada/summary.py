@@ -2,7 +2,7 @@
 
 from nada.explain import braces, describe, headline, support
 from nada.result import Result
-from nada.transitions import listing
+from nada.words import listing
 
 LISTS = {
     "all": "Solutions",

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nada.errors import NadaError
+from nada.words import listing
 
 Array: TypeAlias = NDArray[Any]
 Members: TypeAlias = tuple[str, ...]
@@ -127,9 +128,3 @@ class Transitions:
         ):
             table |= {prefix + column.name: written(column, values[:, j]) for j, column in enumerate(columns)}
         return pd.DataFrame(table | ({} if self.terminated is None else {"terminated": self.terminated > 0}))
-
-
-def listing(names: Iterable[str], most: int = 12) -> str:
-    """Names for a one-line message, cut short if there are many."""
-    shown = [" ".join(str(name).split()) for name in names]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
-    "errors files transitions parameters",
+    "errors words files transitions parameters",
     "environments logs presets",
     "ambiguity",
     "search estimators",

@@ -103,6 +103,6 @@ def _moves(result: Result) -> str:
     members, moves = tuple(result.selected), []
     for step in reversed(result.path):
         if step.members == members and step.parent is not None and step.adopted:
-            moves.append(" ".join([f"+{name}" for name in step.added] + [f"−{name}" for name in step.removed]))
+            moves.append(step.move)
             members = step.parent
     return " ".join(filter(None, reversed(moves)))

@@ -16,7 +16,8 @@ import numpy as np
 
 from nada.environments import FiniteEnvironment, environment
 from nada.errors import NadaError
-from nada.transitions import Array, Members, listing
+from nada.transitions import Array, Members
+from nada.words import listing
 
 Grade: TypeAlias = Literal["right", "too small", "too large", "wrong"]
 GRADES: tuple[Grade, ...] = get_args(Grade)

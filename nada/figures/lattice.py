@@ -205,7 +205,7 @@ def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]
         line = [(x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + arch * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()]
         lines[colour, item.adopted, i <= step].append(line)
         if i == step or (item.adopted and {item.parent, item.members} <= labelled):
-            change = " ".join([f"+{name}" for name in item.added] + [f"−{name}" for name in item.removed])
+            change = item.move
             # Long labels take turns along their edges, so that neighbours do not collide.
             point = line[5 if len(change) <= 8 else 4 + 3 * (i % 2)]
             marks[colour].append((*point, f"<b>{escape(theme.shorten(change, 20))}</b>"))

@@ -6,8 +6,9 @@ from itertools import combinations
 from nada.explain import braces
 from nada.learn.look_alikes import worst_fork
 from nada.learn.systems import LABYRINTH, MAZE, worst
-from nada.learn.words import Feedback, series
+from nada.learn.words import Feedback
 from nada.transitions import Members
+from nada.words import series
 
 SETS = [members for size in range(len(MAZE.measurables) + 1) for members in combinations(MAZE.measurables, size)]
 

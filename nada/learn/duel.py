@@ -1,8 +1,9 @@
 """Lesson 3: what the bisimulation game says to its player."""
 
 from nada.learn.systems import System
-from nada.learn.words import Feedback, many, series, signed
+from nada.learn.words import Feedback, signed
 from nada.theory.game import Pair, Turn
+from nada.words import many, series
 
 
 def _actions(system: System, turns: list[Turn]) -> str:

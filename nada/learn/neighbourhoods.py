@@ -10,8 +10,9 @@ import numpy as np
 
 from nada.ambiguity.thesis.functions import box, different
 from nada.environments.continuous_labyrinth import PUSH, ContinuousLabyrinth
-from nada.learn.words import Feedback, many
+from nada.learn.words import Feedback
 from nada.transitions import Array, Members
+from nada.words import many
 
 WORLD = ContinuousLabyrinth()
 RIGHT = WORLD.actions.index("RIGHT")

@@ -4,11 +4,12 @@ import numpy as np
 
 from nada.experiments.curves import Curves
 from nada.explain import braces
-from nada.learn.words import Feedback, series
+from nada.learn.words import Feedback
 from nada.theory.bisimulation import abstraction, is_bisimulation
 from nada.theory.costs import Strategy, costs, possible_sizes
 from nada.theory.set_cover import SetCover
 from nada.transitions import Members
+from nada.words import series
 
 PUZZLE = SetCover(
     {

@@ -4,9 +4,10 @@ from collections import defaultdict
 from typing import TypeAlias
 
 from nada.learn.systems import RING, System
-from nada.learn.words import Feedback, many, signed
+from nada.learn.words import Feedback, signed
 from nada.theory.bisimulation import block_count, is_bisimulation, is_finer, odds
 from nada.transitions import Array
+from nada.words import many
 
 Arrows: TypeAlias = dict[tuple[int, int], list[tuple[float, int]]]
 """From (block, action) to each (reward, next block)."""

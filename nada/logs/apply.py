@@ -13,7 +13,8 @@ from nada.logs.recording import Part, gymnasium, numbers, parts
 from nada.logs.roles import Role
 from nada.logs.sources import is_frame, read_table
 from nada.logs.table import Table
-from nada.transitions import Array, listing
+from nada.transitions import Array
+from nada.words import listing
 
 Details = Mapping[str, Any]
 """How the log was read. It is empty for a built-in environment."""

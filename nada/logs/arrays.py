@@ -14,7 +14,8 @@ from nada.logs import names
 from nada.logs.cells import Cells
 from nada.logs.limits import Limits
 from nada.logs.table import Table, fold, joined, table_of, title
-from nada.transitions import Array, listing
+from nada.transitions import Array
+from nada.words import listing
 
 MINARI = ("observations", "actions", "rewards", "terminations", "truncations")
 BUFFER = ("observations", "next_observations", "actions", "rewards", "dones", "timeouts", "pos", "full")

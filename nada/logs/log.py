@@ -17,7 +17,8 @@ from nada.logs.samples import Plan, samples
 from nada.logs.sources import read_table
 from nada.logs.table import Table
 from nada.logs.timing import late_columns
-from nada.transitions import TERMINATED, Array, Source, Transitions, listing
+from nada.transitions import TERMINATED, Array, Source, Transitions
+from nada.words import listing
 
 RARE = 10
 """A target that leaves its usual value fewer times than this is pointed out."""

@@ -2,12 +2,12 @@
 
 from nada.logs.log import Log
 from nada.logs.roles import having
-from nada.transitions import TERMINATED, Source, listing
+from nada.transitions import TERMINATED, Source
+from nada.words import listing, many
 
 
 def size(source: Source) -> str:
-    episodes = source.details["episodes"]
-    return f"{source.samples:,} sample{'s' * (source.samples != 1)} in {episodes:,} episode{'s' * (episodes != 1)}"
+    return f"{many(source.samples, 'sample')} in {many(source.details['episodes'], 'episode')}"
 
 
 def reading(log: Log) -> dict[str, str]:

@@ -13,7 +13,8 @@ import numpy as np
 
 from nada.errors import NadaError
 from nada.logs.limits import COLUMNS, Limits
-from nada.transitions import Array, Column, listing
+from nada.transitions import Array, Column
+from nada.words import listing
 
 LONGEST_NAME = 300
 

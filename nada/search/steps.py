@@ -37,9 +37,13 @@ class Step:
     def removed(self) -> Members:
         return tuple(name for name in self.parent or () if name not in self.members)
 
+    @property
+    def move(self) -> str:
+        """Such as "+x −y"."""
+        return " ".join([f"+{name}" for name in self.added] + [f"−{name}" for name in self.removed])
+
     def __str__(self) -> str:
-        move = " ".join([f"+{name}" for name in self.added] + [f"−{name}" for name in self.removed]) or self.kind
-        return f"{move}: {{{', '.join(self.members)}}} has ambiguity {self.judgement.ambiguity:.3g}"
+        return f"{self.move or self.kind}: {{{', '.join(self.members)}}} has ambiguity {self.judgement.ambiguity:.3g}"
 
 
 @dataclass(frozen=True)

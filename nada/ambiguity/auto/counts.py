@@ -11,7 +11,8 @@ from nada.ambiguity.auto.history import Echo, ancestors
 from nada.ambiguity.auto.significance import FALSE_SUSPICIONS, SUSPECT_SHARE, threshold
 from nada.ambiguity.codes import codes, fingerprints, joint, refine, representatives
 from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
-from nada.transitions import Array, Members, Transitions, listing
+from nada.transitions import Array, Members, Transitions
+from nada.words import listing
 
 TESTED_ENTRIES = 60_000
 """Rows times candidates in one test. The check against all measurables together always reads every row."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nada.ambiguity.judgement import Extension, Judgement, Witness
-from nada.transitions import Members, listing
+from nada.transitions import Members
+from nada.words import listing
 
 SHOWN_GAINS, SHOWN_EXTENSIONS = 20, 12
 FAINT = 0.02

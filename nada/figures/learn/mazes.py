@@ -17,8 +17,9 @@ from nada.figures.theme import BLUE, INK, ORANGE, PAPER, Figure, Trace, arrows, 
 from nada.learn import look_alikes
 from nada.learn.neighbourhoods import Neighbourhood, samples
 from nada.learn.systems import LABYRINTH, MAZE
-from nada.learn.words import many, signed
+from nada.learn.words import signed
 from nada.transitions import Array, Members
+from nada.words import many
 
 MOST_BYSTANDERS = 600
 """How many samples outside the groups are drawn. More would only slow the browser."""

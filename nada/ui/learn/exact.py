@@ -10,12 +10,13 @@ from nada.figures.learn import graphs, mazes
 from nada.figures.learn.climb import lattice
 from nada.learn import climb, duel, look_alikes, refinement
 from nada.learn.systems import LABYRINTH, MAZE, RING, System, nada_result
-from nada.learn.words import many, signed
+from nada.learn.words import signed
 from nada.theory.bisimulation import block_count
 from nada.theory.game import Turn
 from nada.ui import links
 from nada.ui.chart import Click, chart
 from nada.ui.learn.frame import Frame, height, joined, read_list, readout, set_pills, switch, toolbar
+from nada.words import many
 
 MEASURABLES = {"x": "x", "y": "y", "s": "s = x + y", "d": "d = |x − y|", "m": "m = xy"}
 RING_MEASURABLES = {"room": "room number", "gold": "gold here", "odd": "odd number", "near": "gold near"}

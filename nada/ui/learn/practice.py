@@ -7,11 +7,11 @@ from nada.explain import braces
 from nada.figures.learn import charts, mazes
 from nada.learn import neighbourhoods, noise, payoff, puzzle, q_learning
 from nada.learn.systems import MAZE, nada_result
-from nada.learn.words import many, series
 from nada.parameters import Spec
 from nada.ui import links
 from nada.ui.chart import Click, chart
 from nada.ui.learn.frame import Frame, height, joined, read_set, readout, set_pills, switch, toolbar
+from nada.words import many, series
 
 
 def real_numbers(frame: Frame) -> None:

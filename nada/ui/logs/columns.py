@@ -13,8 +13,9 @@ from nada.logs.options import COUNTS, Options
 from nada.logs.reading import reading, size
 from nada.logs.roles import ROLES, Roles, having
 from nada.logs.table import Table
-from nada.transitions import TERMINATED, listing
+from nada.transitions import TERMINATED
 from nada.ui import links, text
+from nada.words import listing
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 60
 KINDS = {"category": "categories", "number": "numbers"}

@@ -15,11 +15,12 @@ from nada.logs.reading import file_of
 from nada.result import Result
 from nada.stability import resample
 from nada.study import Study
-from nada.transitions import Members, listing
+from nada.transitions import Members
 from nada.ui import jobs, links, text
 from nada.ui.chart import chart
 from nada.ui.export import download
 from nada.ui.logs.source import Chosen
+from nada.words import listing
 
 RESAMPLES = 20
 MOST_NAMES = 30

@@ -17,8 +17,8 @@ from nada.logs.limits import UPLOAD
 from nada.logs.recording import EXTRAS, Recording, gymnasium
 from nada.logs.sources import read_table
 from nada.logs.table import Table, natural
-from nada.transitions import listing
 from nada.ui import jobs, links
+from nada.words import listing
 
 CHOICES = ("target", "columns", "late", "lags", "stride", "episode_length")
 """What the address says about one table, and means nothing for another."""
