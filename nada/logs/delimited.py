@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice
 from typing import IO, Any
 
@@ -15,7 +16,7 @@ import pyarrow.csv
 from nada.errors import NadaError
 from nada.logs.cells import Cells, arrow, finite, mask, matches
 from nada.logs.header import HEAD, TOTAL, Header, find_header, usual_width
-from nada.logs.limits import COLUMNS, MEGABYTE, Limits
+from nada.logs.limits import COLUMNS, MEGABYTE, THREADS, Limits
 from nada.logs.table import Field, Table, table_of
 from nada.transitions import Array
 
@@ -47,7 +48,16 @@ def read_delimited(file: IO[bytes], limits: Limits) -> Table:
     if mended != lines and head != _rows(lines, separator):
         blocks = (_mended(_decoded(block), separator).encode() for block in blocks)
     batches = _batches(blocks, separator, header, skipped)
-    return _table(batches, header, skipped, Cells(np.empty(0), limits, marks), separator)
+    with ThreadPoolExecutor(THREADS) as threads:  # Arrow lets go of Python's lock while it parses and converts.
+        cells = Cells(np.empty(0), limits, marks)
+        return _table(_read_ahead(batches, threads), header, skipped, cells, separator, threads)
+
+
+def _read_ahead(batches: Iterator[Any], threads: Executor) -> Iterator[Any]:
+    coming = threads.submit(next, batches, None)
+    while (batch := coming.result()) is not None:
+        coming = threads.submit(next, batches, None)
+        yield batch
 
 
 def _decoded(data: bytes) -> str:
@@ -145,7 +155,9 @@ def _batches(blocks: Iterator[bytes], separator: str, header: Header, skipped: d
         yield from table.to_batches()
 
 
-def _table(batches: Iterator[Any], header: Header, skipped: dict[int, Any], cells: Cells, separator: str) -> Table:
+def _table(
+    batches: Iterator[Any], header: Header, skipped: dict[int, Any], cells: Cells, separator: str, threads: Executor
+) -> Table:
     """Turn each batch into numbers at once. A column that has other cells keeps its text until all of it is known."""
     numbers = [bytearray() for _ in header.names]
     texts: list[list[Any]] = [[] for _ in header.names]
@@ -156,9 +168,11 @@ def _table(batches: Iterator[Any], header: Header, skipped: dict[int, Any], cell
         stray, repeat = _stray_rows(batch, header)
         kept.append(~stray)
         repeats.append(repeat)
-        for j, text in enumerate((batch.filter(arrow(~stray)) if stray.any() else batch).columns):
-            if texts[j] or (values := cells.numbers(text)) is None:
-                texts[j].append(text.cast(pa.large_string()))
+        columns = (batch.filter(arrow(~stray)) if stray.any() else batch).columns
+        converted = threads.map(lambda text, begun: None if begun else cells.numbers(text), columns, map(bool, texts))
+        for j, values in enumerate(converted):
+            if values is None:
+                texts[j].append(columns[j].cast(pa.large_string()))
             else:
                 numbers[j] += values.data
     lines = np.arange(1, count + len(skipped) + 1) + header.skip

@@ -1,11 +1,14 @@
 """How large a log may be. Each limit is checked before the memory is spent."""
 
+import os
 from dataclasses import dataclass
 
 from nada.errors import NadaError
 
 MEGABYTE = 10**6
 ROWS = 20_000_000
+THREADS = min(os.cpu_count() or 1, 8)
+"""How many threads one read may use."""
 COLUMNS = 5_000
 EXPANSION = 200
 """Real logs shrink 3 to 50 times when compressed; a run of one byte shrinks 1,000 times."""

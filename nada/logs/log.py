@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from nada.errors import NadaError
 from nada.logs.assignment import assign
 from nada.logs.episodes import Episodes, find_episodes, time_order
-from nada.logs.limits import DISK, Limits
+from nada.logs.limits import DISK, THREADS, Limits
 from nada.logs.options import Options
 from nada.logs.roles import ENDINGS, FLAGS, Roles, having
 from nada.logs.samples import Plan, samples
@@ -144,7 +145,7 @@ def _files(table: Table, starts: Array) -> list[dict[str, Any]]:
 
 def _digest(data: Transitions) -> str:
     """A fingerprint of the samples, which is the same however the log was saved."""
-    digest = hashlib.sha256()
-    for values in (*data.now.T, *data.actions.T, data.reward, data.previous):
-        digest.update(np.ascontiguousarray(values).data)
-    return digest.hexdigest()[:16]
+    columns = map(np.ascontiguousarray, (*data.now.T, *data.actions.T, data.reward, data.previous))
+    with ThreadPoolExecutor(THREADS) as threads:
+        parts = threads.map(lambda values: hashlib.sha256(values.data).digest(), columns)
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:16]

@@ -1,12 +1,14 @@
 """Rows into samples: each with its successor, at the chosen stride and with the chosen history."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from nada.errors import NadaError
 from nada.logs.episodes import Episodes, positions
+from nada.logs.limits import THREADS
 from nada.logs.roles import FLAGS, Roles, having, paired
 from nada.logs.table import Field, Table, alike
 from nada.transitions import TERMINATED, Array, Column, Transitions
@@ -64,9 +66,9 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
     acted = [plan.field(name) for name in having(plan.roles, "action")]
     actions = np.array([item.values[first] for item in acted]).reshape(len(acted), len(first)).T
     now, after = (np.empty((len(first), len(names) + plan.lags * (len(names) + len(acted))), order="F") for _ in "ab")
-    columns = []
     following, unlinked = final[final < len(table) - 1], np.flatnonzero(~episodes.linked[final])
-    for j, name in enumerate(names):
+
+    def fill(j: int, name: str) -> Column:
         item = plan.field(name)
         if name in successors:
             item, ahead = alike([item, plan.field(successors[name])])
@@ -75,7 +77,10 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
             _gather(item.values[1:], following, after[: len(following), j])
             after[unlinked, j] = np.nan
         _gather(item.values, first, now[:, j])
-        columns.append(item.column)
+        return item.column
+
+    with ThreadPoolExecutor(THREADS) as threads:  # Filling fresh memory is the slow part of a large log.
+        columns = list(threads.map(fill, range(len(names)), names))
     columns += _add_history(now, after, actions, previous, [*columns, *(item.column for item in acted)], plan.lags)
     after[np.flatnonzero(~has_next)] = np.nan
     if plan.target in names:
