@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
@@ -29,6 +30,8 @@ _UNFINISHED: set[Iterator[Any]] = set()
 logging.getLogger("concurrent.futures").addFilter(
     lambda record: not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
 )
+# joblib replaces a worker whose caches have grown large. No work is lost, so there is nothing to tell a user.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from nada.errors import NadaError
-from nada.logs.cells import Cells, arrow, finite, mask, matches
+from nada.logs.cells import Cells, arrow, mask, matches
 from nada.logs.header import HEAD, TOTAL, Header, find_header, usual_width
 from nada.logs.limits import COLUMNS, MEGABYTE, THREADS, Limits
 from nada.logs.table import Field, Table, table_of
@@ -165,7 +165,7 @@ def _table(
     for batch in batches:
         count += len(batch)
         cells.limits.check_shape(count, len(header.names))
-        stray, repeat = _stray_rows(batch, header)
+        stray, repeat = _stray_rows(batch, header, cells)
         kept.append(~stray)
         repeats.append(repeat)
         columns = (batch.filter(arrow(~stray)) if stray.any() else batch).columns
@@ -194,17 +194,18 @@ def _table(
 
 def _fields(name: str, early: Array, late: list[Any], cells: Cells) -> list[Field]:
     if not late:
-        return [Field(name, name, finite(early))]
+        return [Field(name, name, early)]
     text = pa.Array.from_buffers(pa.float64(), len(early), [None, pa.py_buffer(early)]).cast(pa.large_string())
     if cells.marks == ",":
         text = pc.replace_substring(text, ".", ",")
     return cells.of_arrow(name, pa.concat_arrays([text, *late]))
 
 
-def _stray_rows(batch: Any, header: Header) -> tuple[Array, Array]:
+def _stray_rows(batch: Any, header: Header, cells: Cells) -> tuple[Array, Array]:
     """The rows that are empty, a total or the header again; and the last kind alone."""
     first = batch.column(0)
-    empty = ~matches(first, r"\S")
+    numeric = not first.null_count and cells.numbers(first) is not None  # Then no row is empty or a total.
+    empty = np.zeros(len(batch), bool) if numeric else ~matches(first, r"\S")
     for text in batch.columns[1:]:
         if empty.any():
             empty &= ~mask(text.is_valid())
@@ -214,7 +215,7 @@ def _stray_rows(batch: Any, header: Header) -> tuple[Array, Array]:
         for cell, text in zip(header.cells, batch.columns, strict=True):
             if cell and repeat.any():
                 repeat &= mask(pc.ends_with(text, cell))
-    total = matches(first, TOTAL)
+    total = empty if numeric else matches(first, TOTAL)
     return empty | repeat | (total & (total.sum() == 1)), repeat
 
 
