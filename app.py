@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from nada.errors import NadaError
-from nada.ui import chart, links, memory, text
+from nada.ui import chart, links, text
 
 HERE = Path(__file__).resolve().parent
 ASSETS = HERE / "assets"
@@ -37,7 +37,6 @@ def main() -> None:
             page.run()
         except NadaError as error:
             text.show_error(error)
-    memory.tidy()
 
 
 # A callable entry point keeps Streamlit from running the files in pages/ without this one.
