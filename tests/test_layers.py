@@ -77,7 +77,7 @@ def test_the_engine_never_sees_a_known_answer():
 
 @pytest.mark.parametrize(
     ("library", "homes"),
-    [("streamlit", ("app.py", "pages/", "nada/ui/", "nada/commands/app.py")), ("plotly", ("nada/figures/",))],
+    [("streamlit", ("app.py", "pages/", "nada/ui/")), ("plotly", ("nada/figures/",))],
 )
 def test_a_library_stays_in_its_layer(library, homes):
     assert {file for file, _, name in IMPORTS if name[0] == library and not file.startswith(homes)} == set()

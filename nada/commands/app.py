@@ -38,12 +38,9 @@ def execute(options: Namespace) -> None:
         os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", f"localhost {options.host} {address}")
     threading.Thread(target=announce, args=(address, port, not options.no_browser), daemon=True).start()
 
-    from streamlit.web.cli import main
+    from nada.ui.server import serve  # Streamlit is slow to import, and a bad flag should be refused at once.
 
-    # Streamlit's own welcome would ask an outside service for this machine's public address.
-    flags = [f"--server.address={address}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
-    with main.make_context("streamlit", ["run", str(SCRIPT), *flags]) as context:
-        main.invoke(context)
+    serve(SCRIPT, address, port)
 
 
 def free_address(host: str, port: int | None) -> tuple[str, int]:
