@@ -3,6 +3,7 @@
 import numpy as np
 
 from nada.ambiguity.auto import Auto
+from nada.ambiguity.auto.association import TESTS
 from nada.ambiguity.auto.significance import threshold
 from nada.ambiguity.judgement import Extension, Judgement
 from nada.result import Dropped, Evidence, Verdict
@@ -38,7 +39,7 @@ def detectable(data: Transitions, judgement: Judgement) -> float | None:
     """The smallest share of an outcome's leftover variance that a steady effect needs, to be seen half the time."""
     if not judgement.support:
         return None
-    evidence = threshold(12 * len(data.names) * len(judgement.outcomes))
+    evidence = threshold(TESTS * len(data.names) * len(judgement.outcomes))
     return min(float(f"{max(evidence**2 / judgement.support, 0.001):.2g}"), 1.0)
 
 
@@ -63,13 +64,13 @@ def dropped(data: Transitions, judgement: Judgement, without: dict[str, Judgemen
     for name, values in zip(data.names, data.now.T, strict=True):
         if name in judgement.members or any(item.name == name for item in judgement.extensions):
             continue
-        if name in judgement.determined:
+        if name not in judgement.determined:
+            given = tuple(member for member, rest in without.items() if name in rest.stand_ins(member))
+            reasons[name] = Dropped("redundant", given) if given else Dropped("irrelevant")
+        elif np.fmax.reduce(values) > np.fmin.reduce(values):
             given = tuple(member for member, rest in without.items() if name not in rest.determined)
             reasons[name] = Dropped("redundant", given or data.kept or judgement.members)
         else:
-            given = tuple(member for member, rest in without.items() if name in rest.stand_ins(member))
-            reasons[name] = Dropped("redundant", given) if given else Dropped("irrelevant")
-        if name in judgement.determined and not np.fmax.reduce(values) > np.fmin.reduce(values):
             reasons[name] = Dropped("constant")
     return reasons
 
