@@ -43,7 +43,7 @@ def check(source: Any, members: Iterable[str], **options: Any) -> Judgement:
     """Judge one set of measurables, in an environment or a log. It is enough if the judgement is `sufficient`."""
     simulated = isinstance(source, Environment) or (isinstance(source, str) and source in ENVIRONMENTS)
     study = Study.of_environment(source, **options) if simulated else study_of_log(source, **options)
-    return study.judge([members] if isinstance(members, str) else members)
+    return study.check([members] if isinstance(members, str) else members)
 
 
 def study_of_log(log: Any, **options: Any) -> Study:

@@ -2,9 +2,18 @@
 
 from collections.abc import Collection, Iterable
 
+from nada.advice import Advice, Remedy
+
 
 class NadaError(ValueError):
     """Bad input. The message is one line of plain text that names the cause and the remedy."""
+
+    def __init__(self, text: str, *remedies: Remedy) -> None:
+        super().__init__(text, *remedies)
+        self.advice = Advice(text, remedies)
+
+    def __str__(self) -> str:
+        return str(self.advice)
 
 
 def refuse_unknown(noun: str, given: Iterable[str], known: Collection[str]) -> None:

@@ -6,21 +6,23 @@ from functools import lru_cache
 
 import numpy as np
 
-from nada.ambiguity.auto import Auto, auto
-from nada.ambiguity.judgement import Estimator, Judgement
+from nada.advice import Remedy
+from nada.ambiguity.auto.neighbourhoods import Neighbourhoods
 from nada.ambiguity.thesis.collection import Collector
 from nada.ambiguity.thesis.exact import ExactEstimator
-from nada.ambiguity.thesis.finding import ThesisEstimator
 from nada.ambiguity.thesis.sampled import SampledEstimator
 from nada.ambiguity.thesis.simulator import Simulator
 from nada.ambiguity.thesis.trajectories import Trajectories
+from nada.audit.auditor import Auditor
 from nada.environments import Environment, FiniteEnvironment
 from nada.parameters import Parameters
-from nada.presets import check_variant
+from nada.presets import check_variant, coarser
+from nada.search.audited import repaired, upheld
 from nada.search.climb import Climb
 from nada.search.steps import Search
+from nada.search.trail import Trail
 from nada.search.variants import search
-from nada.transitions import Array, Members, Transitions
+from nada.transitions import Array, Transitions
 
 VISITED = 10_000
 """How many states of a random walk a continuous simulator starts its look-alikes from."""
@@ -28,36 +30,40 @@ VISITED = 10_000
 
 @dataclass(frozen=True)
 class Engine:
-    """An estimator, and the search that is about to use it."""
+    """A search that is about to run, audit included."""
 
-    estimator: Estimator
+    trail: Trail
     search: Search
-    auto: Auto | None = None
-    """The same estimator, if it can also screen sets cheaply and look at history."""
-
-    def screen(self, members: Members, stable: Members) -> Judgement | None:
-        if self.auto is None:
-            return self.estimator.judge(members)
-        return None if self.auto.refutes(members) else self.auto.judge_beside(members, stable)
+    blamed: tuple[Remedy, ...] = ()
+    """The settings to change if the audit refutes the search's choice."""
 
 
-def _auto(data: Transitions, parameters: Parameters, environment: Environment | None) -> Engine:
-    estimator = auto(data, parameters)
-    return Engine(estimator, Climb(estimator).search(), estimator)
+def _auto(auditor: Auditor, parameters: Parameters, environment: Environment | None) -> Engine:
+    trail = Trail(auditor.counts or Neighbourhoods(*auditor.sample(), parameters))
+    blamed = () if auditor.counts else _blamed(environment, parameters)
+    # Whoever turns a setting down wants to see what that does, so then the audit only refutes.
+    return Engine(trail, (upheld if blamed else repaired)(trail, auditor, Climb(trail).propose()), blamed)
 
 
-def _thesis(data: Transitions, parameters: Parameters, environment: Environment | None) -> Engine:
+def _thesis(auditor: Auditor, parameters: Parameters, environment: Environment | None) -> Engine:
     check_variant(environment, parameters)
-    estimator: ThesisEstimator
+    data, blamed = auditor.data, _blamed(environment, parameters)
+    estimator: ExactEstimator | SampledEstimator
     if environment is None:
         log = Trajectories(data, parameters.n_max, parameters.seed)
         estimator = SampledEstimator(data, parameters, Collector(log, parameters.seed))
     elif parameters.sampling == "exact" and isinstance(environment, FiniteEnvironment):
-        estimator = ExactEstimator(environment.exhaustive(), _chances(environment), parameters)
+        estimator, blamed = ExactEstimator(environment.exhaustive(), _chances(environment), parameters), ()
     else:
         n_max = parameters.n_max if parameters.sampling == "trajectories" else None
         estimator = SampledEstimator(data, parameters, _collector(environment, data, n_max, parameters.seed))
-    return Engine(estimator, search(estimator, parameters))
+    trail = Trail(estimator)
+    proposal = search(trail, parameters, estimator.ambiguity)
+    return Engine(trail, upheld(trail, auditor, proposal), blamed or (Remedy("parameter", "auto", "estimator"),))
+
+
+def _blamed(environment: Environment | None, parameters: Parameters) -> tuple[Remedy, ...]:
+    return tuple(Remedy("parameter", value, name) for name, value in coarser(environment, parameters).items())
 
 
 @lru_cache(maxsize=2)
@@ -78,7 +84,7 @@ def _chances(environment: FiniteEnvironment) -> Array:
     return np.repeat(chances, len(states) * len(environment.actions))
 
 
-ESTIMATORS: dict[str, Callable[[Transitions, Parameters, Environment | None], Engine]] = {
+ESTIMATORS: dict[str, Callable[[Auditor, Parameters, Environment | None], Engine]] = {
     "auto": _auto,
     "thesis": _thesis,
 }

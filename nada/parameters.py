@@ -21,6 +21,8 @@ class Spec:
     estimators: tuple[str, ...] = ("auto", "thesis")
     captions: tuple[str, ...] = ()
     """For text, what to show for each of the stops."""
+    finer: int = 0
+    """1 if a larger value makes an estimator see more, and -1 if a smaller one does."""
 
     def caption(self, value: Any) -> str:
         """A value as a menu shows it."""
@@ -79,14 +81,16 @@ class Parameters:
         0.001,
         10_000,
         stops=(0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
+        finer=1,
     )
     group_count: int = _declare(
-        1_000,
+        100,
         "GroupCount",
         "How many groups of look-alike samples are examined, at most.",
         1,
         10_000,
         stops=(3, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000),
+        finer=1,
     )
     neighbour_count: int = _declare(
         32,
@@ -95,6 +99,7 @@ class Parameters:
         2,
         256,
         stops=(3, 5, 10, 16, 20, 32, 50, 100),
+        finer=1,
     )
     kappa: float = _declare(
         1.0,
@@ -103,6 +108,7 @@ class Parameters:
         -10,
         20,
         stops=(0.0, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 4.5, 5.0, 6.0),
+        finer=-1,
         estimators=THESIS,
     )
     max_failure_count: int = _declare(
@@ -112,6 +118,7 @@ class Parameters:
         1,
         100,
         stops=(1, 2, 3, 5, 10, 20, 30),
+        finer=1,
         estimators=THESIS,
     )
     n_max: int = _declare(
@@ -121,6 +128,7 @@ class Parameters:
         10,
         2_000_000,
         stops=(1_000, 10_000, 50_000, 200_000, 1_000_000),
+        finer=1,
         estimators=THESIS,
     )
     algorithm: str = _variant(

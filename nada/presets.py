@@ -5,7 +5,7 @@ from typing import Any
 from nada.environments import Environment, FiniteEnvironment, name_of
 from nada.environments import environment as named
 from nada.errors import NadaError
-from nada.parameters import Parameters
+from nada.parameters import SPECS, Parameters
 
 _SIMULATOR = {"rho": 3.0, "kappa": 1.0, "group_count": 100, "neighbour_count": 20, "max_failure_count": 10}
 _TRAJECTORIES = _SIMULATOR | {"sampling": "trajectories", "rho": 1.0}
@@ -66,6 +66,17 @@ def parameters_for(environment: Environment | None, **chosen: Any) -> Parameters
     if parameters.estimator == "thesis":
         check_variant(environment, parameters)
     return parameters
+
+
+def coarser(environment: Environment | None, parameters: Parameters) -> dict[str, Any]:
+    """The settings with which the estimator sees less than with its preset, each with the preset's value."""
+    used = parameters.used()
+    preset = parameters_for(environment, **{name: value for name, value in used.items() if SPECS[name].kind is str})
+    return {
+        name: getattr(preset, name)
+        for name, value in used.items()
+        if SPECS[name].finer and SPECS[name].finer * (value - getattr(preset, name)) < 0
+    }
 
 
 def _thesis(environment: Environment | None, chosen: dict[str, Any]) -> dict[str, Any]:

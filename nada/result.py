@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from nada.advice import Advice
 from nada.ambiguity.judgement import Judgement, Witness
+from nada.audit.report import Audit, Dropped, Obstacle
 from nada.files import replacing
 from nada.search.steps import Step
-from nada.transitions import Members, Source
+from nada.transitions import Source
+from nada.verdict import Verdict
 
-Verdict: TypeAlias = Literal["sufficient", "needs-history", "undecided"]
 Listing: TypeAlias = Literal["found", "all", "well-conditioned", "partial"]
 
 
@@ -25,15 +27,8 @@ class Evidence:
     witness: Witness | None
     kept: bool = False
     """Whether it is selected because it is the target or the user asked for it."""
-
-
-@dataclass(frozen=True)
-class Dropped:
-    """Why a measurable is left out."""
-
-    reason: Literal["redundant", "irrelevant", "constant"]
-    given: Members = ()
-    """The selected measurables that make a redundant one so."""
+    unresolved: Obstacle | None = None
+    """If it is selected only because the log cannot rule it out, why not."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -41,7 +36,7 @@ class Result:
     """The smallest sets that predict the reward and themselves, and how they were found."""
 
     format: Literal["nada-result"] = "nada-result"
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     verdict: Verdict
     selected: list[str]
     solutions: list[list[str]]
@@ -53,8 +48,12 @@ class Result:
     to be confirmed from samples; or a `partial` list, where there were too many sets to try."""
     advice: list[str]
     """Plain sentences on what limits the verdict, and the next thing to try."""
+    notes: list[Advice]
+    """The same advice as data, for a front end that words its remedies otherwise than as flags."""
+    audit: Audit | None
+    """None only in a result that was saved as version 1."""
     detectable: float | None
-    """The smallest share of the remaining ambiguity that a left-out measurable would have been seen to resolve."""
+    """The share of an outcome's held-out error that a steady effect needs, to be found 39 times in 40."""
     measurables: list[str]
     source: Source
     parameters: dict[str, Any]

@@ -13,7 +13,7 @@ from nada.transitions import TERMINATED
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSIONS = {"result": 2, "sweep": 1}
 MOST_BYTES = 50_000_000
 
 
@@ -32,8 +32,10 @@ def parse(adapter: TypeAdapter[T], text: str | bytes, noun: str) -> T:
         raise NadaError(f"This file is not JSON. Open a {noun} that NADA saved.") from error
     if not isinstance(head, dict) or head.get("format") != f"nada-{noun}":
         raise NadaError(f'This JSON is not a NADA {noun}: its "format" is not "nada-{noun}".')
-    if isinstance(version := head.get("version"), int) and version > VERSION:
-        raise NadaError(f"This {noun} has version {version}, and this NADA reads up to {VERSION}. Upgrade NADA.")
+    if isinstance(version := head.get("version"), int) and version > VERSIONS[noun]:
+        raise NadaError(f"This {noun} has version {version}, and this NADA reads up to {VERSIONS[noun]}. Upgrade NADA.")
+    if (noun, version) == ("result", 1):
+        head = _from_version_1(head)
     try:
         return adapter.validate_json(json.dumps(head, allow_nan=False), strict=True)
     except ValidationError as error:
@@ -41,6 +43,13 @@ def parse(adapter: TypeAdapter[T], text: str | bytes, noun: str) -> T:
         raise _damaged(f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}", noun) from error
     except ValueError as error:
         raise _damaged("a number is out of range", noun) from error
+
+
+def _from_version_1(result: dict[str, Any]) -> dict[str, Any]:
+    """It had no audit, and its advice was only worded. Every other new field has a default."""
+    advice = result.get("advice")
+    notes = [{"text": text} for text in advice] if isinstance(advice, list) else []
+    return result | {"version": 2, "notes": notes, "audit": None}
 
 
 def schema() -> dict[str, Any]:
@@ -76,7 +85,10 @@ def _check_names(result: Result) -> None:
     judgements = [step.judgement for step in result.path]
     witnesses = [item.witness for item in judgements] + [item.witness for item in result.evidence.values()]
     shown = list(filter(None, witnesses))
+    audits = [result.audit] if result.audit else []
     spoken = [
+        *([*audit.errors, *(history.outcome for history in [audit.history] if history)] for audit in audits),
+        *((item.name, *item.resolves, *item.partners) for audit in audits for item in audit.missing),
         *(item.predicts for item in result.evidence.values()),
         *(item.given for item in result.dropped.values()),
         *((*item.outcomes, *item.gains, *item.determined) for item in judgements),

@@ -1,21 +1,27 @@
 """One run from samples to result, for callers that want to watch it or to look at other sets afterwards."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from itertools import count
 from threading import RLock
 from typing import Any
 
 from nada import verdict
+from nada.advice import Advice
 from nada.ambiguity.judgement import Estimator, Groups, Judgement
+from nada.audit.auditor import Auditor
+from nada.audit.report import Dropped
 from nada.environments import Environment, name_of
 from nada.environments import environment as named
 from nada.estimators import ESTIMATORS, Engine
 from nada.parameters import Parameters
 from nada.presets import parameters_for
-from nada.result import Listing, Result
+from nada.result import Evidence, Listing, Result
+from nada.search.audited import holds
 from nada.search.listing import list_all
 from nada.search.steps import Ending, Search, Step
+from nada.search.trail import without
 from nada.transitions import Members, Source, Transitions
 
 CACHED_VALUES = 2_000_000
@@ -32,7 +38,6 @@ class Study:
         self.path: list[Step] = []
         self._data = data
         self._lock = RLock()
-        self._judged: dict[Members, Judgement] = {}
         self._results: dict[bool, Result] = {}
         self._listing: Search | None = None
         self._failure: Exception | None = None
@@ -49,7 +54,7 @@ class Study:
     @property
     def estimator(self) -> Estimator:
         with self._lock:
-            return self._engine.estimator
+            return self._engine.trail.estimator
 
     @property
     def data(self) -> Transitions:
@@ -74,10 +79,21 @@ class Study:
         return self._results[all_solutions]
 
     def judge(self, names: Iterable[str]) -> Judgement:
-        """Check any one set."""
+        """What the estimator says of any one set."""
         members = self._data.members(names)
         with self._lock:
-            return self._judged.get(members) or self.estimator.judge(members)
+            return (self._engine.trail.judged.get(members) or self.estimator.judge(members)).abridged()
+
+    def check(self, names: Iterable[str]) -> Judgement:
+        """The same, with the audit's last word: it is `sufficient` only if a result with this set would be."""
+        judgement = self.judge(names)
+        with self._lock:
+            missing = self._auditor.review(judgement.members).audit.missing
+            decision, advice = self._decide(judgement.members, judgement.doubt)
+        if missing:
+            return replace(judgement, extensions=judgement.extensions or missing)
+        doubt = "" if decision == "sufficient" else str(advice[0])
+        return replace(judgement, extensions=(), witness=judgement.witness if judgement.stable else None, doubt=doubt)
 
     def groups(self, names: Iterable[str]) -> Groups:
         """The sample groups of any one set."""
@@ -85,8 +101,13 @@ class Study:
             return self.estimator.groups(self._data.members(names))
 
     @cached_property
+    def _auditor(self) -> Auditor:
+        parameters = self.parameters
+        return Auditor.of(self._data, parameters.seed, parameters.group_count * parameters.neighbour_count)
+
+    @cached_property
     def _engine(self) -> Engine:
-        return ESTIMATORS[self.parameters.estimator](self._data, self.parameters, self.environment)
+        return ESTIMATORS[self.parameters.estimator](self._auditor, self.parameters, self.environment)
 
     def _advance(self) -> None:
         """One more step of the search or, once that has ended, of the listing.
@@ -104,27 +125,28 @@ class Study:
             raise
         else:
             self.path.append(step)
-            self._judged[step.members] = step.judgement
 
     def _end(self, ending: Ending) -> None:
-        engine = self._engine
         if self._listing:
-            exact = engine.auto.exact if engine.auto else self.parameters.sampling == "exact"
-            whole: Listing = "all" if exact else "well-conditioned"
+            whole: Listing = "all" if self.estimator.exact else "well-conditioned"
             self._results[True] = self._conclude(ending, whole if ending.exhaustive else "partial")
             return
         self._results[False] = result = self._conclude(ending, "found")
         if result.verdict == "undecided":
             self._results[True] = result
-        limit = engine.auto.scan_limit if engine.auto else 0
-        self._listing = list_all(self._data, ending, self._judged, engine.screen, limit)
+        self._listing = list_all(self._engine.trail, ending, partial(holds, self._auditor, ending.solutions[0]))
+
+    def _decide(self, members: Members, doubt: str) -> tuple[verdict.Verdict, list[Advice]]:
+        review, leaks = self._auditor.review(members), self._auditor.leaks
+        decision, advice = verdict.decide(self._data, review, doubt, self._engine.blamed)
+        notes = [verdict.set_aside(leaks, self._data.target.name)] if leaks else []
+        return ("undecided", notes + advice) if set(leaks) & set(members) else (decision, advice + notes)
 
     def _conclude(self, ending: Ending, listing: Listing) -> Result:
         data, selected = self._data, ending.solutions[0]
-        judgement = self.judge(selected)
-        without = {name: self._without(selected, name) for name in selected if name not in data.kept}
-        decision, advice = verdict.decide(data, judgement, ending.stalled, self._engine.auto)
-        parameters = self.parameters.used()
+        review = self._auditor.review(selected)
+        decision, advice = self._decide(selected, ending.stalled or self.judge(selected).doubt)
+        parameters, notes = self.parameters.used(), [*advice, *data.notes]
         if self.environment is None:
             del parameters["samples"]
         return Result(
@@ -133,22 +155,33 @@ class Study:
             solutions=[list(members) for members in ending.solutions],
             minimality="smallest" if ending.smallest else "irredundant",
             listing=listing,
-            advice=[*advice, *self.source.details.get("notes", ())],
-            detectable=verdict.detectable(data, judgement) if self._engine.auto else None,
+            advice=list(map(str, notes)),
+            notes=notes,
+            audit=review.audit,
+            detectable=review.detectable,
             measurables=list(data.names),
             source=self.source,
             parameters=parameters,
             path=list(self.path),
-            evidence=verdict.evidence(data, selected, without),
-            dropped=verdict.dropped(data, judgement, without),
+            evidence={name: self._evidence(ending, name) for name in selected},
+            dropped=review.dropped | dict.fromkeys(without(self._auditor.leaks, *selected), Dropped("after-action")),
         )
 
-    def _without(self, members: Members, name: str) -> Judgement:
-        """The judgement of a set less one member, with a witness for that very member where possible."""
-        judgement, auto = self.judge(set(members) - {name}), self._engine.auto
-        if auto and judgement.witness and judgement.witness.separator != name:
-            return auto.judge(judgement.members, name)
-        return judgement
+    def _evidence(self, ending: Ending, name: str) -> Evidence:
+        """What this very member does for the others, with a witness where one can be found."""
+        if name in self._data.kept or name in ending.obstacles:
+            return Evidence({}, 0.0, None, name in self._data.kept, ending.obstacles.get(name))
+        rest = self._engine.trail.look(without(ending.solutions[0], name))
+        if not (need := ending.needs.get(name) or rest.extension(name)):
+            return Evidence({}, 0.0, None)
+        need, shown = need.abridged(), rest.witness
+        if not shown or shown.separator != name:
+            shown = (
+                self.estimator.witness(rest.members, max(need.resolves, key=need.resolves.__getitem__), name)
+                if need.resolves
+                else None
+            )
+        return Evidence(need.resolves, need.evidence, shown)
 
 
 @lru_cache(maxsize=6)

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from nada.advice import Advice
 from nada.errors import NadaError
 from nada.words import listing
 
@@ -72,6 +73,8 @@ class Transitions:
     """1 where the episode terminated and 0 elsewhere, if termination is an outcome."""
     keep: Members = ()
     """Measurables that the user wants in every set."""
+    notes: tuple[Advice, ...] = ()
+    """What a user should know about how the samples were read."""
 
     def __len__(self) -> int:
         return len(self.reward)

@@ -1,105 +1,117 @@
-"""From a finished search to what can be claimed: the verdict, and the reason for each measurable's fate."""
+"""From an audited set to what can be claimed of it: the verdict, with what limits it and what to try next."""
+
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from nada.ambiguity.auto import Auto
-from nada.ambiguity.auto.association import TESTS
-from nada.ambiguity.auto.significance import threshold
-from nada.ambiguity.judgement import Extension, Judgement
-from nada.result import Dropped, Evidence, Verdict
+from nada.advice import Advice, Remedy
+from nada.audit.report import History, Obstacle, Review
+from nada.parameters import SPECS
 from nada.transitions import Members, Transitions
+from nada.words import many, percent, series
 
-RARE = 20
-"""An outcome that departs from its usual value fewer times than this cannot show what it depends on."""
-ENOUGH_UNDER_NOISE = 2_000
+Verdict: TypeAlias = Literal["sufficient", "needs-history", "undecided"]
 
-
-def decide(data: Transitions, judgement: Judgement, stalled: str, auto: Auto | None) -> tuple[Verdict, list[str]]:
-    """The verdict on a set, with sentences on what limits it and what to try next."""
-    if doubt := _flat(data) or stalled or judgement.doubt or _unsupported(judgement) or _rare(data, judgement):
-        return "undecided", [doubt]
-    if not auto or not (echo := auto.history(judgement.members)):
-        return "sufficient", []
-    fact = f"Earlier steps explain {echo.share:.0%} of the ambiguity of {echo.outcome}"
-    if echo.hidden_state and not echo.lag:
-        remedy = "Keep a clock (--keep), or log the variable that changes with it."
-        return "needs-history", [f"{echo.outcome} depends on the time since the episode began. {remedy}"]
-    if echo.hidden_state:
-        remedy = f"Add lags (--lags {echo.lag} or more), keep a clock if time matters, or log what is missing."
-        return "needs-history", [f"{fact}, and no present measurable does. {remedy}"]
-    if judgement.support < ENOUGH_UNDER_NOISE:
-        return "undecided", [
-            f"{fact}. In so few samples, sensor noise cannot be told from a state that is not logged. "
-            "Log a longer run, and try --lags 1 or a larger --stride."
-        ]
-    return "sufficient", [f"{fact}, as they do when sensors are noisy."]
+OBSTACLES: dict[Obstacle, str] = {
+    "action": "the action gives it away, so their effects cannot be told apart",
+    "seldom": "it moved too seldom to show what it does",
+    "weak": "its effect cannot be bounded closely enough",
+}
 
 
-def detectable(data: Transitions, judgement: Judgement) -> float | None:
-    """The smallest share of an outcome's leftover variance that a steady effect needs, to be seen half the time."""
-    if not judgement.support:
+def decide(data: Transitions, review: Review, doubt: str, blamed: tuple[Remedy, ...]) -> tuple[Verdict, list[Advice]]:
+    """`doubt` is the search's own, and `blamed` the settings that held it back."""
+    if flat := _flat(data):
+        return "undecided", [flat]
+    doubts = [Advice(text) for text in (doubt or review.doubt,) if text]
+    if review.audit.missing:
+        return "undecided", [*doubts, _refuted(review, blamed)]
+    if doubts:
+        return "undecided", doubts
+    history = review.audit.history
+    if history and history.hidden and history.outcome not in review.events:
+        return "needs-history", [_past(history)]
+    if thin := _thin(data, review):
+        return "undecided", [thin]
+    return "sufficient", [_past(history)] if history else []
+
+
+def set_aside(leaks: Members, target: str) -> Advice:
+    """On columns that go with their row's random action."""
+    one = len(leaks) == 1
+    fate = "The target is one of them." if target in leaks and not one else ""
+    return Advice(
+        f"{series(leaks)} {'goes' if one else 'go'} with the random action of the same row, so "
+        f"{'it was' if one else 'they were'} written after it, and cannot be part of a state. {fate}".strip(),
+        (Remedy("shift"),),
+    )
+
+
+def _flat(data: Transitions) -> Advice | None:
+    values = (data.outcome(name)[1] for name in data.outcome_names(()))
+    if any(np.fmax.reduce(column) > np.fmin.reduce(column) for column in values):
         return None
-    evidence = threshold(TESTS * len(data.names) * len(judgement.outcomes))
-    return min(float(f"{max(evidence**2 / judgement.support, 0.001):.2g}"), 1.0)
-
-
-def evidence(data: Transitions, members: Members, without: dict[str, Judgement]) -> dict[str, Evidence]:
-    """Why each member is needed, from the judgement of the set without it."""
-    found = {}
-    for name in members:
-        rest = without.get(name)
-        helps = rest.extensions if rest else ()
-        own = next((item for item in helps if item.name == name), helps[0] if helps else Extension(name, {}, 0.0))
-        shown = rest.witness if rest and rest.witness and rest.witness.separator == name else None
-        found[name] = Evidence(own.resolves, own.evidence, shown, kept=name in data.kept)
-    return found
-
-
-def dropped(data: Transitions, judgement: Judgement, without: dict[str, Judgement]) -> dict[str, Dropped]:
-    """Why each other measurable is left out: the members fix it or do its job, or it has no job.
-
-    One that a stalled search should still have added has no such reason.
-    """
-    reasons = {}
-    for name, values in zip(data.names, data.now.T, strict=True):
-        if name in judgement.members or any(item.name == name for item in judgement.extensions):
-            continue
-        if name not in judgement.determined:
-            given = tuple(member for member, rest in without.items() if name in rest.stand_ins(member))
-            reasons[name] = Dropped("redundant", given) if given else Dropped("irrelevant")
-        elif np.fmax.reduce(values) > np.fmin.reduce(values):
-            given = tuple(member for member, rest in without.items() if name not in rest.determined)
-            reasons[name] = Dropped("redundant", given or data.kept or judgement.members)
-        else:
-            reasons[name] = Dropped("constant")
-    return reasons
-
-
-def _flat(data: Transitions) -> str:
-    if any(_events(data.outcome(name)[1]) for name in data.outcome_names(())):
-        return ""
-    return (
+    return Advice(
         f"{data.target.name} never varies, so nothing is needed to predict it. "
         "Choose another target, or log situations in which it changes."
     )
 
 
-def _rare(data: Transitions, judgement: Judgement) -> str:
-    if len(judgement.members) + len(judgement.determined) == len(data.names):
-        return ""  # Nothing is left out that more events could show to matter.
-    for name in data.outcome_names(()):
-        explained = judgement.members and judgement.outcomes.get(name, 1) < 1e-4
-        if not explained and 0 < (count := _events(data.outcome(name)[1])) < RARE:
-            times = "once" if count == 1 else f"{count} times"
-            return f"{name} departs from its usual value only {times}. Log at least {RARE} such events."
-    return ""
+def _refuted(review: Review, blamed: tuple[Remedy, ...]) -> Advice:
+    settings = series(SPECS[remedy.name].label for remedy in blamed if remedy.name != "estimator")
+    cause = (
+        f" The estimator missed that with this {settings}."
+        if settings
+        else " The estimator missed that." * bool(blamed)
+    )
+    return Advice(f"The audit refutes this set. {review.audit.refutation}{cause}", blamed)
 
 
-def _events(values: np.ndarray) -> int:
-    """How many values differ from the commonest, if most are equal."""
-    known = values[np.isfinite(values)]
-    return int(np.count_nonzero(known != np.sort(known)[len(known) // 2])) if len(known) else 0
+def _thin(data: Transitions, review: Review) -> Advice | None:
+    """Why a log that refutes nothing shows too little."""
+    history = review.audit.history
+    for name, count in review.events.items():
+        return Advice(f"{name} surprises only about {many(count, 'time')}, too few to find why. Log more such events.")
+    if review.wanted:
+        return Advice(
+            f"{many(review.audit.samples, 'sample')} cannot rule out that something else matters. "
+            f"Use more samples, about {float(f'{review.wanted:.1g}'):,.0f}."
+        )
+    if history and history.cause == "unclear":
+        return _past(history)
+    for name, obstacle in review.obstacles.items():
+        return Advice(f"{series([name])} cannot be ruled out: {OBSTACLES[obstacle]}. Keep it, or explore more.")
+    if review.by_action:
+        return Advice(
+            f"Only the action is seen to move {data.target.name}, so the task may never have happened in this log. "
+            "Log a policy that gets further."
+        )
+    if review.unsearched:
+        return Advice(
+            f"Nothing is seen to move {data.target.name}, but the parity of more than {review.audit.jointly} "
+            "two-valued measurables could. Ignore some of them."
+        )
+    return None
 
 
-def _unsupported(judgement: Judgement) -> str:
-    return "" if judgement.support else "No two samples look alike under this set. Use more samples."
+def _past(history: History) -> Advice:
+    reach = "Earlier steps of the episode remove" if history.lag is None else f"The last {history.lag} steps remove"
+    reach = "The last step removes" if history.lag == 1 else reach
+    fact = f"{percent(history.share)} of the held-out error in {series([history.outcome])}"
+    match history.cause:
+        case "clock":
+            text = f"The time since the episode began removes {fact}, and no measurable does."
+            return Advice(text, (Remedy("clock"),))
+        case "state":
+            remedies = () if history.lag is None else (Remedy("lags", history.lag),)
+            return Advice(
+                f"{reach} {fact}, and no present measurable does. A variable is missing from the log.", remedies
+            )
+        case "noise":
+            return Advice(f"{reach} {fact}, but only by averaging out the noise of a sensor.")
+        case "saturation":
+            return Advice(f"{reach} {fact}, but only while a measurable sits at the limit of its range.")
+    return Advice(
+        f"{reach} {fact}. The log visits too few situations to tell whether a variable is missing. "
+        "Use more samples, from more varied runs."
+    )

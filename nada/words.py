@@ -19,3 +19,10 @@ def series(items: Iterable[object]) -> str:
 
 def many(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """A share to about two digits. One that is not 0 or 1 never looks it."""
+    if 0 < share < 1e-4 or 0.999 < share < 1:
+        return "under 0.01%" if share < 0.5 else "over 99.9%"
+    return f"{100 * share:.1f}%" if 0.99 < share < 1 else f"{float(f'{100 * share:.2g}'):g}%"

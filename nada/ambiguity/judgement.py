@@ -1,11 +1,13 @@
 """What an estimator says about one set of measurables. Everything here but `Groups` goes into the result's JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
 
 from nada.transitions import Array, Members, Transitions
 
 Value: TypeAlias = float | str | None
+
+SHOWN_GAINS, SHOWN_EXTENSIONS = 20, 12
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ class Extension:
     partners: Members = ()
     """Other left-out measurables without which it does not help."""
 
+    def abridged(self) -> "Extension":
+        return replace(self, resolves=_rounded(self.resolves), evidence=rounded(self.evidence))
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -82,10 +87,21 @@ class Judgement:
         """Whether the set is stable, and there were enough look-alikes to show it."""
         return self.stable and self.support > 0 and not self.doubt
 
-    def stand_ins(self, name: str) -> list[str]:
-        """The other extensions that resolve at least half as much as this one does, best first."""
-        others = (item.name for item in self.extensions if item.name != name)
-        return [other for other in others if self.gains.get(other, 0) >= self.gains.get(name, 0) / 2]
+    def extension(self, name: str) -> Extension | None:
+        return next((item for item in self.extensions if item.name == name), None)
+
+    def abridged(self) -> "Judgement":
+        """As it is shown and saved: the leading candidates, to three digits. A search reads the whole one."""
+        extensions = self.extensions[:SHOWN_EXTENSIONS]
+        useful = {item.name for item in extensions}
+        shown = sorted(self.gains, key=lambda name: (name not in useful, -self.gains[name]))[:SHOWN_GAINS]
+        return replace(
+            self,
+            ambiguity=rounded(self.ambiguity),
+            outcomes=_rounded(self.outcomes),
+            gains={name: rounded(self.gains[name]) for name in shown},
+            extensions=tuple(item.abridged() for item in extensions),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,11 +122,25 @@ class Groups:
 class Estimator(Protocol):
     """Judges sets of measurables. It sees samples alone: never an environment's name or its answer."""
 
+    exact: bool
+    """Whether groups are exact, so that no true set is rejected for being ill-conditioned."""
+    scan_limit: int
+    """How many sets `refutes` gets through in a moment."""
+    work: int
+    """How many samples it has had to collect so far, if it collects any."""
+
     @property
     def data(self) -> Transitions:
         """The samples that witnesses and groups index."""
 
-    def judge(self, members: Members) -> Judgement: ...
+    def judge(self, members: Members, parent: Members | None = None) -> Judgement:
+        """Judge a set, which a search reached from `parent`."""
+
+    def refutes(self, members: Members) -> bool:
+        """A cheap check. True means that the set is not stable; False means that it has to be judged."""
+
+    def witness(self, members: Members, outcome: str, separator: str) -> Witness | None:
+        """Two look-alikes that differ in this outcome and in this left-out measurable, if it can find any."""
 
     def groups(self, members: Members) -> Groups: ...
 
@@ -126,3 +156,12 @@ def witness(data: Transitions, members: Members, pair: tuple[int, int], outcome:
 
     action = {item.name: item.read(data.actions[pair[0], j]) for j, item in enumerate(data.action_columns)}
     return Witness(case(pair[0]), case(pair[1]), action, outcome, separator)
+
+
+def rounded(value: float) -> float:
+    """Three significant digits: all that an estimate deserves."""
+    return float(f"{value:.3g}")
+
+
+def _rounded(values: dict[str, float]) -> dict[str, float]:
+    return {name: rounded(value) for name, value in values.items()}

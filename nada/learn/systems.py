@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from nada.ambiguity.codes import codes, joint
 from nada.ambiguity.thesis.exact import extra_outcomes
+from nada.codes import codes, joint
 from nada.environments.base import FiniteEnvironment, Model
 from nada.environments.coffee import Coffee
 from nada.environments.labyrinth import SEVEN, Labyrinth

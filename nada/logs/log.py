@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from nada.advice import Advice, Remedy
 from nada.errors import NadaError
 from nada.logs.assignment import assign
 from nada.logs.episodes import Episodes, find_episodes, time_order
@@ -44,25 +45,25 @@ def read_log(source: Any, *, limits: Limits = DISK, **given: Any) -> Log:
     table = read_table(source, limits)
     roles, target = assign(table, options)
     _check(table, roles, target)
-    notes = list(table.notes)
+    notes = [Advice(note) for note in table.notes]
     if (order := time_order(table, roles)) is not None:
         table = table.take(order)
-        notes.append(f"The rows were put in order by {listing(having(roles, 'episode', 'clock'))}.")
+        notes.append(Advice(f"The rows were put in order by {listing(having(roles, 'episode', 'clock'))}."))
     episodes = find_episodes(table, roles, options.episode_length)
     late = late_columns(table, roles, episodes) if options.shift is None else _shifted(table, roles, options.shift)
     if late and options.shift is None:
-        notes.append(
-            f"{listing(late)} seemed to be written one row late, and {'was' if len(late) == 1 else 'were'} moved up. "
-            "To read the rows as they stand, use --shift none."
+        moved = (
+            f"{listing(late)} seemed to be written one row late, and {'was' if len(late) == 1 else 'were'} moved up."
         )
+        notes.append(Advice(moved, (Remedy("no-shift"),)))
     limits.check_shape(len(table) // options.stride, (1 + options.lags) * len(having(roles, "measurable", "action")))
     data, starts = samples(Plan(table, roles, str(target), episodes, late, options.stride, options.lags))
     if len(set(data.names)) < len(data.names):
         raise NadaError("The log already has columns named like lags, such as x[t-1]. Rename them, or use no lags.")
     if not len(data) or np.isnan(data.reward).all():
-        raise NadaError(_nothing_to_predict(table, roles, str(target), options.stride))
+        raise _nothing_to_predict(table, roles, str(target), options.stride)
     kept = [name for wanted in options.keep for name in ([wanted] if wanted in data.names else table.find([wanted]))]
-    data = replace(data, keep=data.members(kept))
+    data = replace(data, keep=data.members(kept), notes=(*notes, *_hints(data, roles, episodes)))
     details = {
         "roles": {name: role.kind for name, role in roles.items()},
         "next": {name: role.of for name, role in roles.items() if role.kind == "next"},
@@ -76,7 +77,6 @@ def read_log(source: Any, *, limits: Limits = DISK, **given: Any) -> Log:
         "episode_length": options.episode_length,
         "files": _files(table, starts),
         "digest": _digest(data),
-        "notes": [*notes, *_hints(data, roles, episodes)],
     }
     source = Source("gymnasium" if table.recording else "log", table.name, len(data), data.target.name, details)
     return Log(data, replace(source, details=details | table.recording), roles)
@@ -88,10 +88,10 @@ def _check(table: Table, roles: Roles, target: str | None) -> None:
             raise NadaError(fault)
     if not (candidates := having(roles, "measurable")):
         taken = (f"{name} ({role.why or role.kind})" for name, role in roles.items())
-        raise NadaError(f"No column is left as a candidate: {listing(taken)}. Name one with --role COLUMN=measurable.")
+        raise NadaError(f"No column is left as a candidate: {listing(taken)}.", Remedy("measurable"))
     if target is None:
         raise NadaError(
-            f"The log has no reward column, so name what to predict with --target. Choose from {listing(candidates)}."
+            f"The log has no reward column, so choose what to predict from {listing(candidates)}.", Remedy("target")
         )
 
 
@@ -109,31 +109,35 @@ def _shifted(table: Table, roles: Roles, wanted: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(late))
 
 
-def _nothing_to_predict(table: Table, roles: Roles, target: str, stride: int) -> str:
+def _nothing_to_predict(table: Table, roles: Roles, target: str, stride: int) -> NadaError:
     if len(table) == 1:
-        return "The log has one row, so no step can be seen. Give at least two rows of one episode."
+        return NadaError("The log has one row, so no step can be seen. Give at least two rows of one episode.")
     if target in table and np.isnan(table[target].values).all():
-        return f"The target {target!r} is empty. Choose another column."
+        return NadaError(f"The target {target!r} is empty. Choose another column.")
     if stride > 1:
-        return f"No episode is long enough for a stride of {stride:,}. Use a smaller stride."
+        return NadaError(f"No episode is long enough for a stride of {stride:,}. Use a smaller stride.")
     marks = listing(having(roles, "episode", "clock", *FLAGS)) or "the files"
-    return f"No row has a successor in its episode, going by {marks}. If that is wrong, use --role COLUMN=ignored."
+    return NadaError(f"No row has a successor in its episode, going by {marks}.", Remedy("ignored"))
 
 
-def _hints(data: Transitions, roles: Roles, episodes: Episodes) -> Iterator[str]:
+def _hints(data: Transitions, roles: Roles, episodes: Episodes) -> Iterator[Advice]:
     """What a user should know before trusting the answer."""
     name, known = data.target.name, data.reward[~np.isnan(data.reward)]
     unusual = int((known != np.sort(known[:101])[len(known[:101]) // 2]).sum())
     if not unusual and data.terminated is None and episodes.marks and name not in (*data.names, TERMINATED):
-        yield f'The empty set predicts a constant. To ask what ends an episode, use --target "{TERMINATED}".'
+        yield Advice(
+            "The empty set predicts a constant. You may ask what ends an episode.", (Remedy("target", TERMINATED),)
+        )
     elif 0 < unusual < RARE <= len(known) / 10:
-        yield f"Only {unusual} of {len(known):,} samples have an unusual {name}, which says little about its causes."
+        yield Advice(
+            f"Only {unusual} of {len(known):,} samples have an unusual {name}, which says little of its causes."
+        )
     if not data.action_columns:
-        yield "No column was taken as the action. If the log has an input, name it with --action."
+        yield Advice("No column was taken as the action, though the log may have an input.", (Remedy("action"),))
     if not episodes.marks and not having(roles, "next", "episode", "clock", *FLAGS):
-        yield "Nothing marks episodes, so the rows were read as one run. If not, use --episode or --episode-length."
+        yield Advice("The rows were read as one run, though they may hold several episodes.", (Remedy("episodes"),))
     if having(roles, "next") and len(data) > RARE and (data.previous < 0).all():
-        yield "The rows do not follow one another, so there is no telling whether earlier steps matter."
+        yield Advice("The rows do not follow one another, so there is no telling whether earlier steps matter.")
 
 
 def _files(table: Table, starts: Array) -> list[dict[str, Any]]:

@@ -1,66 +1,88 @@
 """The default search: up the lattice along the best paths, then down and sideways to the plainest smallest set."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from itertools import combinations
 from math import comb
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 
-from nada.ambiguity.auto import Auto
-from nada.ambiguity.auto.neighbourhoods import FIXED
-from nada.ambiguity.judgement import Extension, Judgement
+from nada.ambiguity.judgement import Extension
+from nada.prediction.constants import PLAINER
 from nada.search.listing import sets_of_size
-from nada.search.steps import Ending, Kind, Search, Step
+from nada.search.steps import Ending, Search, Walk
+from nada.search.trail import Trail, without
 from nada.transitions import Members
 
-T = TypeVar("T")
-Walk: TypeAlias = Generator[Step, None, T]
+Holds: TypeAlias = Callable[[Members], bool]
+"""Whether a set does as well as the best one so far."""
 
-SWAPS, ALTERNATIVES, MERGERS = 3, 4, 2
-CALM, CALMER, WILDER = 0.1, 0.7, 3.0
-"""Two sets' unrest is compared as a ratio, with CALM added to both."""
-LARGEST = 30
-"""No neighbourhood is small in more dimensions than this."""
+ALTERNATIVES, MERGERS, SPARE = 4, 2, 2
+"""How many of each are tried, and how many members too many a plainer set may hold before it is pruned."""
+BRANCHED = 6
+"""The second path ends at this size, beyond which it would only double the time."""
 
 
 class Climb:
-    """Algorithm 9 of Papis (2015), with extensions judged on a fixed outcome. It never judges a set twice."""
+    """Algorithm 9 of Papis (2015), with extensions judged on a fixed outcome."""
 
-    def __init__(self, estimator: Auto) -> None:
-        self.estimator, self.data = estimator, estimator.data
-        self.judged: dict[Members, Judgement] = {}
-        self._paths: dict[Members, int] = {}
-        self._drawn: set[tuple[Members | None, Members]] = set()
+    def __init__(self, trail: Trail) -> None:
+        self.trail, self.data, self.judged = trail, trail.data, trail.judged
 
-    def search(self) -> Search:
-        start = yield from self._visit("start", None, self.data.kept)
-        best = yield from self._ascend(start.members)
-        if not self.judged[best].stable:
-            return Ending((best,), stalled=f"More than {LARGEST} measurables seem to be needed.")
-        best = yield from self._settle(best)
+    def propose(self) -> Search:
+        yield from self.trail.move("start", None, self.data.kept)
+        best = yield from self._settle((yield from self.ascend(self.data.kept)))
         smallest = yield from self._scan_below(best)
         if smallest is not None and smallest != best:
             best = yield from self._settle(smallest)
-        yield from self._alternatives(best)
-        return Ending(self._solutions(best), smallest=smallest is not None)
+        return Ending((best,), smallest=smallest is not None)
 
-    def _visit(self, kind: Kind, parent: Members | None, members: Members, path: int | None = None) -> Walk[Judgement]:
-        """Judge a set and report the step. Off the way up, only a stable set is adopted."""
-        if members not in self.judged:
-            self.judged[members] = self.estimator.judge(members)
-        judgement = self.judged[members]
-        path = self._paths.get(parent or (), 0) if path is None else path
-        self._paths.setdefault(members, path)
-        if (parent, members) not in self._drawn:
-            self._drawn.add((parent, members))
-            yield Step(kind, parent, judgement, path, kind in ("start", "extension") or judgement.stable)
-        return judgement
+    def ascend(self, start: Members, barred: Collection[str] = ()) -> Walk[Members]:
+        """Extend each path in turn, one size at a time, until a set has no useful extension.
 
-    def _solutions(self, best: Members) -> tuple[Members, ...]:
-        """The best set, then every other sufficient one of its size that was met."""
-        equal = (members for members, seen in self.judged.items() if seen.sufficient and len(members) == len(best))
-        return best, *sorted(set(equal) - {best}, key=self.data.indices)
+        The first path prefers plain measurables, and the second takes whatever resolves most.
+        """
+        level = [start]
+        while any(item.name not in barred for item in self.judged[level[0]].extensions):
+            reached: list[Members] = []
+            for path, parent in enumerate((level[0], level[-1])[: 1 + (len(level[0]) < BRANCHED)]):
+                gains = self.judged[parent].gains
+                extensions = [item for item in self.judged[parent].extensions if item.name not in barred]
+                ranked = sorted(extensions, key=lambda item: -gains.get(item.name, 0)) if path else extensions
+                options = (self.trail.plus(parent, item.name) for item in ranked[: 2 if parent == level[0] else 1])
+                if (members := next((option for option in options if option not in reached), None)) is None:
+                    continue
+                if (yield from self.trail.move("extension", parent, members, path)):
+                    return members
+                reached.append(members)
+            level = reached
+        return level[0]
+
+    def simplify(self, best: Members, holds: Holds) -> Walk[Members | None]:
+        """A plainer or smaller set that the estimator accepts and that `holds`, if one move leads to it."""
+        for options in (self._plainer, self._merged):
+            for members in options(best):
+                adopted = self.trail.look(members, best).stable and holds(members)
+                yield from self.trail.move("swap", best, members, adopted=adopted)
+                if adopted:
+                    return members
+        return None
+
+    def alternatives(self, best: Members, holds: Holds) -> Walk[tuple[Members, ...]]:
+        """The best set, and the others of its size that were met or are one swap away, if the audit `holds` them."""
+        options = sorted(
+            (self.data.names.index(other), self.trail.plus(without(best, name), other))
+            for name in self.trail.removable(best)
+            for other in self._fixed_by(best, name)
+            if other in self._stand_ins(best, name)
+        )
+        for _, members in options[:ALTERNATIVES]:
+            yield from self.trail.visit("swap", best, members, adopted=False)
+        equal = [members for members, seen in self.judged.items() if seen.sufficient and len(members) == len(best)]
+        return best, *sorted(
+            (members for members in equal if members != best and holds(members)), key=self.data.indices
+        )
 
     def _scan_below(self, best: Members) -> Walk[Members | None]:
         """The first stable set no larger than `best`, by size, or None if there are too many to try."""
@@ -68,40 +90,22 @@ class Climb:
             return None
         for size in range(len(self.data.kept) + 1, len(best)):
             for members in sets_of_size(self.data, size, self.data.names):
-                if not self.estimator.refutes(members) and (yield from self._visit("trial", None, members)).stable:
+                if not self.trail.estimator.refutes(members) and (
+                    yield from self.trail.move("trial", None, members, 0)
+                ):
                     return members
         return best
 
     def _scannable(self, best: Members) -> bool:
         kept = len(self.data.kept)
         smaller = sum(comb(len(self.data.names) - kept, size) for size in range(1, len(best) - kept))
-        return smaller <= self.estimator.scan_limit
-
-    def _ascend(self, start: Members) -> Walk[Members]:
-        """Extend each path in turn, one size at a time, until a set has no useful extension.
-
-        The first path prefers plain measurables, and the second takes whatever resolves most.
-        """
-        level = [start]
-        while not self.judged[level[0]].stable and len(level[0]) < LARGEST:
-            reached: list[Members] = []
-            for path, parent in enumerate((level[0], level[-1])):
-                extensions, gains = self.judged[parent].extensions, self.judged[parent].gains
-                ranked = sorted(extensions, key=lambda item: -gains.get(item.name, 0)) if path else extensions
-                options = (self._with(parent, extension) for extension in ranked[: 2 if parent == level[0] else 1])
-                if (members := next((option for option in options if option not in reached), None)) is None:
-                    continue
-                if (yield from self._visit("extension", parent, members, path)).stable:
-                    return members
-                reached.append(members)
-            level = reached
-        return level[0]
+        return smaller <= self.trail.estimator.scan_limit
 
     def _settle(self, best: Members) -> Walk[Members]:
         """Move to a smaller or plainer stable set for as long as there is one."""
         seen = {best}
         while True:
-            for move in (self._reduce, self._cut, self._swap, self._merge):
+            for move in (self._reduce, self._cut, partial(self.simplify, holds=lambda _: True)):
                 better = yield from move(best)
                 if better is not None and better not in seen:
                     seen.add(best := better)
@@ -109,97 +113,75 @@ class Climb:
             else:
                 return best
 
-    def _reduce(self, best: Members) -> Walk[Members | None]:
-        for name in self._removable(best):
-            if (yield from self._visit("reduction", best, _without(best, name))).stable:
-                return _without(best, name)
-        return None
+    def _reduce(self, best: Members) -> Walk[Members]:
+        for name in self.trail.removable(best):
+            if (yield from self.trail.move("reduction", best, without(best, name))):
+                best = without(best, name)
+        return best
 
     def _cut(self, best: Members) -> Walk[Members | None]:
         """Drop members that only each other need, which no single removal can."""
-        helps = {name: self._need(best, name) for name in self._removable(best)}
-        wanted = set(self.data.outcome_names(self.data.kept))
-        while more := {name for name, need in helps.items() if not need or wanted & need.resolves.keys()} - wanted:
-            wanted |= more
+        needs = {name: self.trail.need(best, name) for name in self.trail.removable(best)}
+        wanted = reachable(self.data.outcome_names(self.data.kept), needs) | {name for name in needs if not needs[name]}
         core = tuple(name for name in best if name in wanted)
         if core == best:
             return None
-        yield from self._visit("reduction", best, core)
-        regrown = yield from self._ascend(core)
-        return regrown if self.judged[regrown].stable and len(regrown) < len(best) else None
+        yield from self.trail.move("reduction", best, core)
+        regrown = yield from self.ascend(core)
+        return regrown if len(regrown) < len(best) else None
 
-    def _swap(self, best: Members) -> Walk[Members | None]:
-        """Trade a member for an earlier one that fixes it everywhere, or for one that is far easier to predict."""
-        for name in self._removable(best):
-            stand_ins, rest = self._stand_ins(best, name), self.judged[_without(best, name)]
-            fixed = [other for other in self.judged[best].determined if other not in rest.determined]
-            finer = [other for other in stand_ins if self.estimator.looseness(best, other) > FIXED]
-            for other in dict.fromkeys([*self._plainer(name, stand_ins), *self._plainer(name, fixed), *finer[:1]]):
-                members = self.data.members([*_without(best, name), other])
-                if self._improves(best, name, other) and (yield from self._visit("swap", best, members)).stable:
-                    return members
-        return None
+    def _plainer(self, best: Members) -> Iterator[Members]:
+        """The plainest columns that the set fixes and that fix it, if they are no more."""
+        pool = sorted({*self.trail.look(best).determined, *self.trail.removable(best)}, key=self._plainness)
+        if all(name in best for name in pool[: len(best) - len(self.data.kept)]):
+            return
+        members = self.data.kept
+        for name in pool:
+            if len(members) > len(best) + SPARE or self._fixes(members, best):
+                break
+            if not self._fixes(members, (name,)):
+                members = self.trail.plus(members, name)
+        for name in self.trail.removable(members) if len(members) > len(best) else ():
+            members = without(members, name) if self._fixes(without(members, name), best) else members
+        if members != best and len(members) <= len(best) and self._fixes(members, best):
+            yield members
 
-    def _improves(self, best: Members, name: str, other: str) -> bool:
-        judge, members = self.estimator, self.data.members([*_without(best, name), other])
-        plainer = self._plainness(other) < self._plainness(name) and judge.looseness(members, name) <= FIXED
-        if plainer and judge.looseness(best, other) <= FIXED:
-            return True
-        return (judge.unrest(members) + CALM) / (judge.unrest(best) + CALM) < (WILDER if plainer else CALMER)
-
-    def _merge(self, best: Members) -> Walk[Members | None]:
-        """Trade two members for one that can stand in for either. A scan of all smaller sets makes this needless."""
-        if self._scannable(best):
-            return None
-        stand_ins = {name: self._stand_ins(best, name) for name in self._removable(best)}
+    def _merged(self, best: Members) -> Iterator[Members]:
+        """One column in place of two members that it can stand in for. A scan of smaller sets makes this needless."""
+        stand_ins = {name: self._stand_ins(best, name) for name in self.trail.removable(best)}
         options = sorted(
             (stand_ins[first].index(other) + stand_ins[second].index(other), first, second, other)
             for first, second in combinations(stand_ins, 2)
             for other in stand_ins[first]
             if other in stand_ins[second]
         )
-        for _, first, second, other in options[:MERGERS]:
-            members = self.data.members({*best, other} - {first, second})
-            if (yield from self._visit("swap", best, members)).stable:
-                return members
-        return None
+        for _, first, second, other in () if self._scannable(best) else options[:MERGERS]:
+            yield self.trail.plus(without(best, first, second), other)
 
-    def _alternatives(self, best: Members) -> Walk[None]:
-        """Try a few swaps for members that the best set fixes, so that the answer comes with alternatives."""
-        options = sorted(
-            (self.data.names.index(other), self.data.members([*_without(best, name), other]), name)
-            for name in self._removable(best)
-            for other in self._stand_ins(best, name)
-            if other in self.judged[best].determined
-        )
-        for _, members, name in options[:ALTERNATIVES]:
-            if members not in self.judged and self.estimator.looseness(members, name) <= FIXED:
-                self.judged[members] = self.estimator.judge_beside(members, best)
-                yield Step("swap", best, self.judged[members], self._paths[best], adopted=False)
+    def _fixes(self, members: Members, names: Members) -> bool:
+        return set(names) <= {*members, *self.trail.look(members).determined}
 
-    def _need(self, members: Members, name: str) -> Extension | None:
-        """What a member does for the others, if its removal was judged and it was seen to help."""
-        rest = self.judged.get(_without(members, name))
-        return next((item for item in rest.extensions if item.name == name), None) if rest else None
+    def _fixed_by(self, best: Members, name: str) -> list[str]:
+        """The columns that a set fixes, and would not without this member, plainest first."""
+        rest = self.trail.look(without(best, name), best)
+        fixed = [other for other in self.judged[best].determined if other not in rest.determined]
+        return sorted(fixed, key=self._plainness)
 
     def _stand_ins(self, best: Members, name: str) -> list[str]:
-        return self.judged[_without(best, name)].stand_ins(name)
+        """The other extensions of the set without a member that resolve nearly as much as it does, best first."""
+        rest = self.trail.look(without(best, name), best)
+        least = PLAINER * rest.gains.get(name, 0)
+        return [item.name for item in rest.extensions if item.name != name and rest.gains.get(item.name, 0) >= least]
 
-    def _plainer(self, name: str, others: list[str]) -> list[str]:
-        ranked = sorted([name, *others], key=self._plainness)
-        return ranked[: min(ranked.index(name), SWAPS)]
-
-    def _plainness(self, name: str) -> tuple[float, int]:
-        """Columns with fewer gaps come first, and then earlier ones."""
+    def _plainness(self, name: str) -> tuple[int, int]:
+        """Columns with fewer gaps, in whole percent, come first, and then earlier ones."""
         j = self.data.names.index(name)
-        return round(float(np.isnan(self.data.now[:, j]).mean()), 2), j
-
-    def _removable(self, members: Members) -> list[str]:
-        return [name for name in reversed(members) if name not in self.data.kept]
-
-    def _with(self, members: Members, extension: Extension) -> Members:
-        return self.data.members([*members, extension.name, *extension.partners])
+        return int(100 * np.isnan(self.data.now[:: len(self.data) // 2_000 + 1, j]).mean()), j
 
 
-def _without(members: Members, name: str) -> Members:
-    return tuple(member for member in members if member != name)
+def reachable(outcomes: Members, needs: dict[str, Extension | None]) -> set[str]:
+    """These outcomes, the members that they need, the members that those need, and so on."""
+    wanted = set(outcomes)
+    while more := {name for name, need in needs.items() if need and wanted & need.resolves.keys()} - wanted:
+        wanted |= more
+    return wanted

@@ -4,14 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations, islice
 from math import comb
-from typing import TypeAlias
 
-from nada.ambiguity.judgement import Judgement
-from nada.search.steps import Ending, Search, Step
+from nada.search.steps import Ending, Search
+from nada.search.trail import Trail
 from nada.transitions import Members, Transitions
-
-Screen: TypeAlias = Callable[[Members, Members], Judgement | None]
-"""Judges a set, given a stable one. None means that it was refuted without a full judgement."""
 
 LEAST_LIMIT = 400
 """However dear a judgement, this many sets are tried."""
@@ -24,20 +20,23 @@ def sets_of_size(data: Transitions, size: int, among: Members) -> Iterator[Membe
         yield data.members([*kept, *chosen])
 
 
-def list_all(data: Transitions, ending: Ending, judged: dict[Members, Judgement], screen: Screen, limit: int) -> Search:
-    """Try the other sets of the answer's size.
+def list_all(trail: Trail, ending: Ending, holds: Callable[[Members], bool]) -> Search:
+    """Try the other sets of the answer's size, and list those that the estimator accepts and the audit `holds`.
 
-    If there are more than `limit`, only measurables that the answer fixes are tried, fewest swaps first.
+    If there are too many, only measurables that the answer fixes are tried, fewest swaps first.
     """
-    best, limit = ending.solutions[0], max(limit, LEAST_LIMIT)
+    data, best, limit = trail.data, ending.solutions[0], max(trail.estimator.scan_limit, LEAST_LIMIT)
     complete = comb(len(data.names) - len(data.kept), len(best) - len(data.kept)) <= limit
-    trials = sets_of_size(data, len(best), data.names) if complete else _nearby(data, best, judged[best].determined)
+    trials = (
+        sets_of_size(data, len(best), data.names) if complete else _nearby(data, best, trail.judged[best].determined)
+    )
     solutions = set(ending.solutions)
     for members in islice(trials, limit):
-        if members in judged or (judgement := screen(members, best)) is None:
+        if members in solutions or trail.estimator.refutes(members):
             continue
-        yield Step("trial", None, judgement, adopted=judgement.sufficient)
-        if judgement.sufficient:
+        solved = trail.look(members).sufficient and holds(members)
+        yield from trail.visit("trial", None, members, 0, adopted=solved)
+        if solved:
             solutions.add(members)
     return replace(ending, solutions=(best, *sorted(solutions - {best}, key=data.indices)), exhaustive=complete)
 

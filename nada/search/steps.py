@@ -1,18 +1,20 @@
 """What a search reports as it goes, and what it ends with."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, TypeVar
 
-from nada.ambiguity.judgement import Judgement
+from nada.ambiguity.judgement import Extension, Judgement
+from nada.audit.report import Obstacle
 from nada.transitions import Members
 
-Kind: TypeAlias = Literal["start", "extension", "reduction", "swap", "trial"]
+Kind: TypeAlias = Literal["start", "extension", "reduction", "swap", "trial", "audit"]
 
 
 @dataclass(frozen=True)
 class Step:
-    """One set judged. A `trial` is a set that a scan reached without an edge from another."""
+    """One set judged. A `trial` is a set that a scan reached without an edge from another, and an `audit` one
+    that held-out prediction asked for."""
 
     kind: Kind
     parent: Members | None
@@ -58,6 +60,12 @@ class Ending:
     """Why the search stopped with ambiguity unresolved, if it did."""
     exhaustive: bool = False
     """Whether every set of the solutions' size was tried."""
+    needs: dict[str, Extension] = field(default_factory=dict)
+    """What each member of the first solution does for the others, where the audit had to find that out."""
+    obstacles: dict[str, Obstacle] = field(default_factory=dict)
+    """The members that it holds only because the log cannot rule them out."""
 
 
-Search: TypeAlias = Generator[Step, None, Ending]
+T = TypeVar("T")
+Walk: TypeAlias = Generator[Step, None, T]
+Search: TypeAlias = Walk[Ending]

@@ -1,80 +1,97 @@
-"""The bookkeeping that the thesis's searches share: sets judged so far, the budget, removal and the final choice."""
+"""The bookkeeping that every search shares: the sets judged so far, the steps reported, and the budget."""
 
-from collections.abc import Generator
-from dataclasses import dataclass, field
-from math import comb
+from collections.abc import Callable
+from typing import Any
 
-from nada.ambiguity.judgement import Judgement
-from nada.ambiguity.thesis.finding import Finding, ThesisEstimator
-from nada.ambiguity.thesis.samples import Samples
-from nada.search.steps import Ending, Kind, Step
+from nada.ambiguity.judgement import Estimator, Extension, Judgement
+from nada.search.steps import Kind, Step, T, Walk
 from nada.transitions import Members
 
-MOST_SETS, MOST_WORK, MOST_REMEMBERED = 600, 3_000_000, 8
-CLOSE = 0.05
-"""Shares of conflicting pairs that lie this near each other count as the same ambiguity."""
+MOST_SETS, MOST_WORK = 600, 3_000_000
 
 
 class Spent(Exception):
     """The search has used its budget."""
 
 
-@dataclass
 class Trail:
     """Every set is judged once, so no abstraction path can cycle, whatever the samples say."""
 
-    estimator: ThesisEstimator
-    findings: dict[Members, Finding] = field(default_factory=dict)
-    memories: dict[Members, tuple[Samples, ...]] = field(default_factory=dict)
-    """The extension memory of each set: the samples behind the extensions on the path that led to it."""
-    remembers: bool = True
-    latest: Members = ()
-    work: int = 0
+    def __init__(self, estimator: Estimator) -> None:
+        self.estimator, self.data = estimator, estimator.data
+        self.judged: dict[Members, Judgement] = {}
+        self.latest: Members = ()
+        """The set that was adopted last."""
+        self.limited = False
+        """Whether the budget holds. A search that sets this has to catch `Spent`."""
+        self._work = 0
+        self._paths: dict[Members, int] = {}
+        self._edges: set[tuple[Members | None, Members]] = set()
 
-    def __post_init__(self) -> None:
-        self.data = self.estimator.data
-
-    def judge(self, members: Members, parent: Members | None = None) -> Finding:
-        self._afford()
-        memory = () if parent is None else self.memories[parent]
-        finding = self.findings[members] = self.estimator.examine(members, memory)
-        entry = (finding.memory,) if finding.memory and self.remembers else ()
-        self.memories[members] = (*memory, *entry)[-MOST_REMEMBERED:]
-        self.work += finding.work
-        return finding
-
-    def ambiguity(self, members: Members, attempt: int) -> float:
-        self._afford()
-        value, work = self.estimator.ambiguity(members, attempt)
-        self.work += work
-        return value
-
-    def _afford(self) -> None:
-        if len(self.findings) >= MOST_SETS or self.work > MOST_WORK:
-            raise Spent
-
-    def visit(self, kind: Kind, parent: Members | None, members: Members, path: int = 0) -> Generator[Step, None, bool]:
-        """Judge a set if it is new, and say whether it is stable. An extension is adopted either way."""
-        if members not in self.findings:
-            finding = self.judge(members, parent)
-            adopted = kind in ("start", "extension") or self.stable(members)
-            self.latest = members if adopted else self.latest
-            yield Step(kind, parent, finding.judgement, path, adopted)
+    def visit(
+        self, kind: Kind, parent: Members | None, members: Members, path: int | None = None, **step: Any
+    ) -> Walk[bool]:
+        """Judge a set and report the step if the set is new, and say whether it is stable."""
+        if members not in self._paths:
+            yield from self.move(kind, parent, members, path, **step)
         return self.stable(members)
 
-    def stable(self, members: Members) -> bool:
-        return self.findings[members].judgement.stable
+    def move(
+        self,
+        kind: Kind,
+        parent: Members | None,
+        members: Members,
+        path: int | None = None,
+        adopted: bool | None = None,
+        note: str = "",
+    ) -> Walk[bool]:
+        """The same, but a new edge to a known set is reported too. Off the way up, only a stable set is adopted."""
+        self.look(members, parent)
+        path = self._paths.get(parent or (), 0) if path is None else path
+        self._paths.setdefault(members, path)
+        if adopted is None:
+            adopted = kind in ("start", "extension") or self.stable(members)
+        if (parent, members) not in self._edges or kind == "audit":
+            self._edges.add((parent, members))
+            self.latest = members if adopted else self.latest
+            yield Step(kind, parent, self.judged[members].abridged(), path, adopted, note)
+        return self.stable(members)
 
-    def plus(self, members: Members, name: str) -> Members:
-        return self.data.members((*members, name))
+    def look(self, members: Members, parent: Members | None = None) -> Judgement:
+        """Judge a set, and report no step."""
+        if members not in self.judged:
+            self.judged[members] = self.charged(self.estimator.judge, members, parent)
+        return self.judged[members]
+
+    def need(self, members: Members, name: str) -> Extension | None:
+        """What a member does for the others, if its removal was judged and it was seen to help."""
+        rest = self.judged.get(without(members, name))
+        return rest.extension(name) if rest else None
+
+    def charged(self, ask: Callable[..., T], *arguments: Any) -> T:
+        """Ask the estimator something, and count its work against the budget."""
+        if self.limited and (len(self.judged) >= MOST_SETS or self._work > MOST_WORK):
+            raise Spent
+        before = self.estimator.work
+        answer = ask(*arguments)
+        self._work += self.estimator.work - before
+        return answer
+
+    def stable(self, members: Members) -> bool:
+        return self.judged[members].stable
+
+    def plus(self, members: Members, *names: str) -> Members:
+        return self.data.members((*members, *names))
+
+    def removable(self, members: Members) -> list[str]:
+        """The members that are not always kept, latest column first."""
+        return [name for name in reversed(members) if name not in self.data.kept]
 
     def reductions(self, members: Members) -> list[Members]:
-        """The sets with one member fewer, dropping the latest columns first."""
-        removable = [name for name in reversed(members) if name not in self.data.kept]
-        return [tuple(name for name in members if name != dropped) for dropped in removable]
+        return [without(members, name) for name in self.removable(members)]
 
-    def prune(self, members: Members, path: int = 0) -> Generator[Step, None, Members]:
-        """Remove members while the smaller set shows nothing to extend, on fresh samples and on the memory (§5.5)."""
+    def prune(self, members: Members, path: int | None = None) -> Walk[Members]:
+        """Remove members while the smaller set shows nothing to extend (§5.5)."""
         while True:
             for smaller in self.reductions(members):
                 if (yield from self.visit("reduction", members, smaller, path)):
@@ -83,29 +100,6 @@ class Trail:
             else:
                 return members
 
-    def plainness(self, members: Members) -> tuple[int, list[int]]:
-        return len(members), sorted(self.data.indices(members), reverse=True)
 
-    def results(self) -> list[Members]:
-        """Of the sets that could not be extended, those with the lowest ambiguity and then the fewest members.
-
-        Sets in doubt come last. On discrete data what remains is noise, which a solution need not have least of.
-        """
-        stable = [finding.judgement for finding in self.findings.values() if finding.judgement.stable]
-        trusted = [judgement for judgement in stable if not judgement.doubt]
-        left = {judgement.members: _left(judgement) for judgement in trusted or stable}
-        lowest = sorted(
-            (members for members in left if left[members] <= min(left.values()) + CLOSE), key=self.plainness
-        )
-        return [members for members in lowest if len(members) == len(lowest[0])]
-
-    def ending(self) -> Ending:
-        solutions = self.results()
-        size, kept = len(solutions[0]), len(self.data.kept)
-        ruled_out = sum(len(members) < size and not self.stable(members) for members in self.findings)
-        smaller = sum(comb(len(self.data.names) - kept, count) for count in range(size - kept))
-        return Ending(tuple(solutions), ruled_out == smaller, self.findings[solutions[0]].judgement.doubt)
-
-
-def _left(judgement: Judgement) -> float:
-    return max(judgement.outcomes.values()) if judgement.count is None else 0
+def without(members: Members, *names: str) -> Members:
+    return tuple(member for member in members if member not in names)

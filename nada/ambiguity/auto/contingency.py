@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nada.ambiguity.auto.significance import from_chi_square
-from nada.ambiguity.codes import codes, refine, representatives
+from nada.codes import codes, refine, representatives
 from nada.transitions import Array
 
 
@@ -99,3 +98,10 @@ class Tally:
         freedom = np.bincount(owner[first], spare[self.groups[row[first]]], count) - spare.sum()
         entropy = 2 * self.branch_sizes @ np.log(self.sizes[self.branch_groups] / self.branch_sizes)
         return g / entropy, np.maximum(g - freedom, 0) / entropy, from_chi_square(np.minimum(g, pearson), freedom)
+
+
+def from_chi_square(statistic: Array, freedom: Array) -> Array:
+    """A z-score, by Wilson and Hilferty's cube-root transform. With no degree of freedom there is no evidence."""
+    spread = 2 / (9 * np.maximum(freedom, 1))
+    deviations = (np.cbrt(statistic / np.maximum(freedom, 1)) - 1 + spread) / np.sqrt(spread)
+    return np.where(freedom > 0, deviations, 0)

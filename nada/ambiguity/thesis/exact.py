@@ -1,15 +1,12 @@
 """The exact ambiguity of a finite environment, from all its transitions (§5.3)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from nada.ambiguity.codes import codes, joint, refine, representatives
 from nada.ambiguity.judgement import Extension, Groups, Judgement, Witness, witness
-from nada.ambiguity.thesis.finding import Finding
 from nada.ambiguity.thesis.functions import distance
-from nada.ambiguity.thesis.samples import Samples, channels_of
+from nada.ambiguity.thesis.samples import channels_of
 from nada.ambiguity.thesis.thresholds import Thresholds
+from nada.codes import codes, joint, refine, representatives
 from nada.parameters import Parameters
 from nada.transitions import Array, Members, Transitions
 
@@ -27,21 +24,28 @@ class ExactEstimator:
     distribution of the outcome, since the lowest A need not belong to a solution.
     """
 
+    exact, scan_limit = True, 0
+
     def __init__(self, data: Transitions, chances: Array, parameters: Parameters) -> None:
         self.data, self._chances, self._stochastic = data, chances, bool((chances < 1).any())
         self._units = Thresholds.of(data, parameters).unit if parameters.ambiguity == "distance" else None
         self._now = {name: codes(values).astype(np.int32) for name, values in zip(data.names, data.now.T, strict=True)}
         self._next = {name: codes(data.outcome(name)[1]).astype(np.int32) for name in data.outcome_names(data.names)}
         self._actions = joint(map(codes, data.actions.T), len(data))
-        self._findings: dict[Members, Finding] = {}
+        self._judged: dict[Members, Judgement] = {}
+        self.work = 0
 
-    def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
-        if members not in self._findings:
-            self._findings[members] = self._examine(members)
-        return self._findings[members]
+    def judge(self, members: Members, parent: Members | None = None) -> Judgement:
+        self.work += len(self.data) * len(self.data.names) // ROWS_TO_A_SAMPLE
+        if members not in self._judged:
+            self._judged[members] = self._examine(members)
+        return self._judged[members]
 
-    def judge(self, members: Members) -> Judgement:
-        return self.examine(members).judgement
+    def refutes(self, members: Members) -> bool:
+        return False
+
+    def witness(self, members: Members, outcome: str, separator: str) -> Witness | None:
+        return self._witness(members, self._labels(members), Extension(separator, {outcome: 1}, 0))
 
     def groups(self, members: Members) -> Groups:
         """The witness's group and then the most ambiguous ones, up to a size that can be drawn."""
@@ -55,8 +59,10 @@ class ExactEstimator:
         zeros = dict.fromkeys(self.data.names, 0.0)
         return Groups(samples, labels, values[shown] / (values.max() or 1), zeros, zeros | {self.data.target.name: 0.0})
 
-    def ambiguity(self, members: Members, attempt: int) -> tuple[float, int]:
-        return float(self._lambda(self._labels(members), members).max()), len(self.data) // ROWS_TO_A_SAMPLE
+    def ambiguity(self, members: Members, attempt: int) -> float:
+        """The plain A of eq. 4.10."""
+        self.work += len(self.data) // ROWS_TO_A_SAMPLE
+        return float(self._lambda(self._labels(members), members).max())
 
     def _labels(self, members: Members) -> Array:
         return joint([self._actions, *(self._now[name] for name in members)], len(self.data))
@@ -77,7 +83,7 @@ class ExactEstimator:
         group, cell = (np.bincount(part, self._chances)[part] for part in (labels, refine(labels, outcome)))
         return float(self._chances @ ((group - cell) / (group if self._stochastic else 2)))
 
-    def _examine(self, members: Members) -> Finding:
+    def _examine(self, members: Members) -> Judgement:
         labels, outcome = self._labels(members), self._outcome(members)
         total = self._conflict(labels, outcome)
         parts = {name: self._conflict(labels, self._next[name]) for name in self.data.outcome_names(members)}
@@ -94,7 +100,7 @@ class ExactEstimator:
         sizes, count = np.bincount(labels, self._chances), int(extra_outcomes(labels, outcome).max())
         pairs = sizes.sum() if self._stochastic else (sizes * (sizes - 1)).sum() / 2
         hidden = total and not extensions and total - self._conflict(self._labels(self.data.names), outcome) > ROUNDING
-        judgement = Judgement(
+        return Judgement(
             members=members,
             ambiguity=float(count if self._units is None else self._lambda(labels, members).max()),
             outcomes={name: float(part / (pairs or 1)) for name, part in parts.items()},
@@ -106,8 +112,6 @@ class ExactEstimator:
             determined=tuple(determined),
             doubt=TOGETHER if hidden else "",
         )
-        work = len(self.data) * len(self.data.names) // ROWS_TO_A_SAMPLE
-        return Finding(judgement, work)
 
     def _witness(self, members: Members, labels: Array, best: Extension | None) -> Witness | None:
         first = representatives(labels)[labels]

@@ -1,16 +1,14 @@
 """Ambiguity estimated from sample groups (§5.4 and chapters 6 and 7)."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from nada.ambiguity.judgement import Extension, Groups, Judgement
+from nada.ambiguity.judgement import Extension, Groups, Judgement, Witness
 from nada.ambiguity.thesis.collection import Collector
 from nada.ambiguity.thesis.comparison import Pairs, Tally, conflicting, in_one_phase, in_two_phases
 from nada.ambiguity.thesis.doubts import doubt, masked
 from nada.ambiguity.thesis.exhibits import Exhibits
-from nada.ambiguity.thesis.finding import Finding
 from nada.ambiguity.thesis.lens import Lens
 from nada.ambiguity.thesis.samples import Samples
 from nada.ambiguity.thesis.thresholds import Thresholds
@@ -23,11 +21,14 @@ WORK_PER_SET = 250_000
 """The attempts at one set end once they have taken this many samples."""
 OVERHEAD = 500
 """What an attempt costs however small its groups, as a number of samples."""
-REMEMBERED = 8
+REMEMBERED, MOST_REMEMBERED = 8, 8
+"""How many groups an extension leaves in the memory, and how many extensions it holds."""
 
 
 class SampledEstimator:
     """Makes up to MaxFailureCount attempts to extend a set, each on GroupCount fresh groups. Their evidence adds up."""
+
+    exact, scan_limit = False, 0
 
     def __init__(self, data: Transitions, parameters: Parameters, collector: Collector) -> None:
         self._given, self._parameters, self._collector = data, parameters, collector
@@ -37,24 +38,42 @@ class SampledEstimator:
             raise NadaError("ambiguity 'count' needs discrete data, whose outcomes repeat. Choose box or distance.")
         self._exhibits = Exhibits(data)
         self._records: dict[Members, tuple[Judgement, Groups]] = {}
+        self._memories: dict[Members, tuple[Samples, ...]] = {}
+        """The extension memory (§5.5): the samples behind the extensions on the path that led to each set."""
+        self.work = 0
 
     @property
     def data(self) -> Transitions:
         """The given samples, followed by those made on demand that a group or a witness shows. It grows."""
         return self._exhibits.data
 
-    def judge(self, members: Members) -> Judgement:
-        return self._record(members)[0]
+    def judge(self, members: Members, parent: Members | None = None) -> Judgement:
+        """On fresh samples, and on those that the path to `parent` remembers. `groups` then repeats this answer."""
+        remembers = parent is not None and not self._parameters.algorithm.startswith("1")
+        memory = self._memories.get(parent or (), ()) if remembers else ()
+        judgement, justified = self.examine(members, memory)
+        self._memories[members] = (*memory, *justified)[-MOST_REMEMBERED:]
+        return judgement
+
+    def refutes(self, members: Members) -> bool:
+        return False
+
+    def witness(self, members: Members, outcome: str, separator: str) -> Witness | None:
+        shown = self._record(members)[0].witness
+        return shown if shown and shown.separator == separator else None
 
     def groups(self, members: Members) -> Groups:
         return self._record(members)[1]
 
-    def ambiguity(self, members: Members, attempt: int) -> tuple[float, int]:
+    def ambiguity(self, members: Members, attempt: int) -> float:
+        """The plain A of eq. 4.10, on the samples of one attempt."""
         lens = self._lens(members)
         groups = self._collect(lens, attempt)
-        return float(lens.ambiguity(lens.outcomes(groups)).max()), self._work(groups)
+        self.work += self._work(groups)
+        return float(lens.ambiguity(lens.outcomes(groups)).max())
 
-    def examine(self, members: Members, memory: Sequence[Samples] = ()) -> Finding:
+    def examine(self, members: Members, memory: tuple[Samples, ...] = ()) -> tuple[Judgement, tuple[Samples, ...]]:
+        """A judgement, and the samples that justify its best extension."""
         lens = self._lens(members)
         tally = counted = Tally(*np.zeros((5, len(lens.candidates), len(lens.names))))
         conflicts, compared = np.zeros((2, len(lens.names)))
@@ -99,10 +118,11 @@ class SampledEstimator:
             why = doubt(lens, judgement, tally, None if self._one_phase else places)
             judgement = replace(judgement, doubt=why or masked(counted.extensions(lens, groups, tested=True)))
         self._records[members] = judgement, shown
+        self.work += work
         if not (pairs and best):
-            return Finding(judgement, work)
+            return judgement, ()
         helped = np.argsort(-pairs.resolved(lens.candidates.index(best)).sum(axis=1), kind="stable")
-        return Finding(judgement, work, memory=pairs.coarse[helped[:REMEMBERED], 0])
+        return judgement, (pairs.coarse[helped[:REMEMBERED], 0],)
 
     def _record(self, members: Members) -> tuple[Judgement, Groups]:
         if members not in self._records:

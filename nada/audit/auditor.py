@@ -1,0 +1,127 @@
+"""Auditing sets on one log. It reads no slider, so no setting can earn a set its approval."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nada.ambiguity.auto.counts import Counts, recurring_states
+from nada.ambiguity.judgement import Extension
+from nada.audit.candidates import Candidates
+from nada.audit.columns import ColumnTest
+from nada.audit.leaks import after_action
+from nada.audit.outcomes import Outcomes
+from nada.audit.report import Review
+from nada.audit.review import review
+from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE
+from nada.prediction.functions import Functions
+from nada.prediction.sample import Sample, runs
+from nada.transitions import Array, Members, Transitions
+
+SAMPLES = 32_768
+"""How much of a long log is audited, besides its rare events."""
+QUICK_SAMPLES = 5_000
+
+_REVIEWS: WeakKeyDictionary[Transitions, dict[Any, Any]] = WeakKeyDictionary()
+"""Runs that differ in one slider share their samples, and mostly their answer."""
+
+
+class Auditor:
+    def __init__(self, data: Transitions, seed: int, least: int = 0) -> None:
+        """It reads at least `least` samples, if there are so many."""
+        self.data, self._seed, self._size = data, seed, min(max(least, SAMPLES), len(data))
+        self._known = _REVIEWS.setdefault(data, {}).setdefault((seed, self._size), {})
+        self._sample: tuple[Array, Sample, Functions] | None = None
+        self.leaks: Members = ()
+        """The measurables that were written after the action."""
+
+    @classmethod
+    def of(cls, data: Transitions, seed: int, least: int = 0) -> "Auditor":
+        """An auditor in whose `data` the leaks are blank, unless they are kept, so that no search can pick one."""
+        auditor = cls(data, seed, least)
+        if "leaks" not in auditor._known:
+            auditor._known["leaks"] = after_action(auditor.sample()[0], seed)
+        leaks = auditor._known["leaks"]
+        if hidden := data.indices(name for name in leaks if name not in data.kept):
+            now, after = data.now.copy(), data.after.copy()
+            now[:, hidden] = after[:, hidden] = np.nan
+            auditor = cls(replace(data, now=now, after=after), seed, least)
+        auditor.leaks = leaks
+        return auditor
+
+    @cached_property
+    def counts(self) -> Counts | None:
+        """Exact counts over every sample, if states recur."""
+        states = recurring_states(self.data)
+        return None if states is None else Counts(self.data, states)
+
+    def sample(self, members: Members = ()) -> tuple[Sample, Functions]:
+        indices = runs(self.data, members, self._size, self._seed)
+        if self._sample is None or not np.array_equal(indices, self._sample[0]):
+            sample = Sample.of(self.data, indices, self.counts is not None)
+            self._sample = indices, sample, Functions(sample)
+        return self._sample[1:]
+
+    def review(self, members: Members) -> Review:
+        if members not in self._known:
+            sample, functions = self.sample(members)
+            others = tuple(name for name in self.data.names if name not in members)
+            outcomes = Outcomes(sample, members, self._seed)
+            candidates = Candidates(sample, functions, members, others, self._seed)
+            exact = self.counts.judge(members) if self.counts else None
+            self._known[members] = review(outcomes, candidates, exact, sample if exact else self._thinned[0])
+        return self._known[members]
+
+    def need(self, members: Members, name: str, quick: bool = False) -> Extension | None:
+        """What one more measurable does for a set, if anything. If `quick`, only what a small sample shows plainly."""
+        if self.counts and (found := self.counts.judge(members).extension(name)):
+            return found
+        if (key := (members, name, quick)) not in self._known:
+            sample, functions = self._thinned if quick else self.sample(self.data.members([*members, name]))
+            candidates = Candidates(sample, functions, members, (name,), self._seed)
+            effects: tuple[Extension, ...] = ()
+            if (candidates.unexplained > NEGLIGIBLE**2).any():
+                effects = ColumnTest(Outcomes(sample, members, self._seed, quick), candidates, quick).every_effect()
+            self._known[key] = effects[0] if effects else None
+        return self._known[key]
+
+    def varies(self, members: Members, name: str) -> bool:
+        """Whether a measurable is plainly no function of a set."""
+        if self.counts:
+            return name not in self.counts.judge(members).determined
+        candidates = Candidates(*self._thinned, members, (name,), self._seed)
+        while len(candidates.refine(np.flatnonzero(candidates.converging & ~candidates.fixed))):
+            pass
+        return not candidates.fixed.all() and not (candidates.unexplained <= FIXED).all()
+
+    def fixes(self, members: Members, names: Members) -> bool:
+        """Whether a set fixes these measurables everywhere, so that it holds whatever they do."""
+        if self.counts:
+            return set(names) <= set(self.counts.judge(members).determined)
+        sample, functions = self._thinned
+        candidates = Candidates(sample, functions, members, names, self._seed)
+        if (candidates.unexplained <= JUMPS).all():
+            candidates.refine(np.flatnonzero(~candidates.fixed))
+        return bool(candidates.fixed.all())
+
+    def sources(self, members: Members) -> Iterator[tuple[str, str]]:
+        """Each member that is a function of one column which the set does not fix, with that column."""
+        loose = [name for name, why in self.review(members).dropped.items() if why.bound is not None]
+        sample, functions = self.sample(members)
+        real = [j for j in self.data.indices(members) if self.data.measurables[j].labels is None]
+        variables = np.searchsorted(sample.now.owners, real)
+        if self.counts or not loose or not real:
+            return
+        spreads = np.nanstd(sample.now.values[variables], axis=1)
+        for other in loose:
+            for k, subset in functions.find(self.data.indices([other]), variables, spreads).items():
+                if functions.confirm(subset, variables[k], spreads[k]) is not None:
+                    yield self.data.names[real[k]], other
+
+    @cached_property
+    def _thinned(self) -> tuple[Sample, Functions]:
+        sample = self.sample()[0].thinned(QUICK_SAMPLES, np.random.default_rng(self._seed))
+        return sample, Functions(sample)

@@ -1,0 +1,72 @@
+"""How much a test that found nothing has shown: bounds on each column's effect, and the power to find one."""
+
+import numpy as np
+
+from nada.audit.columns import ColumnTest
+from nada.audit.report import Obstacle
+from nada.prediction.constants import FIXED, NEGLIGIBLE, TOLERANCE
+from nada.prediction.dependence import MARGIN, effective_blocks, in_blocks, threshold
+from nada.prediction.residuals import normalised, squares
+from nada.transitions import Array
+
+
+def bounds(test: ColumnTest) -> Array:
+    """An upper confidence bound on the share of any outcome's variance that each variable explains.
+
+    The test sees only what is new in a variable beside the action, so the bound is scaled up to all that is new in it.
+    """
+    # An outcome that surprises only a few times is no ground to keep whatever happened to be high at those times.
+    unexplained = np.minimum(test.outcomes.unexplained, 1) * ~_rare(test.outcomes.residuals)
+    seen = np.maximum((test.plain.bound * unexplained[:, None]).max(axis=0), test.screened_bounds)
+    return np.where(_given_away(test), 1, np.minimum(seen / np.maximum(_beyond_action(test), 1e-30), 1))
+
+
+def obstacles(test: ColumnTest) -> dict[str, Obstacle]:
+    """The columns that vary on their own, and that the test cannot rule out."""
+    found: dict[Obstacle, Array] = {
+        "weak": bounds(test) > TOLERANCE,
+        "seldom": _seldom(test),
+        "action": _given_away(test),
+    }
+    return {test.candidates.names[j]: why for why, which in found.items() for j in np.flatnonzero(which & _free(test))}
+
+
+def detectable(test: ColumnTest) -> Array:
+    """For each response, the share of its error that a steady effect needs, to pass with the stated confidence."""
+    outcomes, free = test.outcomes, _free(test)
+    blocks = np.maximum(in_blocks(outcomes.known).any(axis=2).sum(axis=1), 1)
+    # The z-score's own denominator holds the effect, so the threshold is converted to standard errors.
+    needed = test.threshold / np.sqrt(np.maximum(1 - test.threshold**2 / blocks, 1e-9)) + MARGIN
+    error = 1 / np.sqrt(np.maximum(outcomes.known.sum(axis=1), 1))
+    if free.any():
+        error = np.maximum(error, np.median(np.minimum(test.plain.error, test.robust.error)[:, free], axis=1))
+    return np.minimum((needed * error) ** 2, 1)
+
+
+def _rare(values: Array) -> Array:
+    return effective_blocks(values) < threshold(1) ** 2
+
+
+def _free(test: ColumnTest) -> Array:
+    return ~test.candidates.fixed & (test.candidates.totals > 1e-20)
+
+
+def _beyond_action(test: ColumnTest) -> Array:
+    """The share of what the members leave of each variable that the action leaves too."""
+    rows = test.candidates.known.sum(axis=1) / np.maximum(test.known.sum(axis=1), 1)
+    return np.minimum(rows * squares(test.new) / (squares(test.candidates.residuals) + 1e-30), 1)
+
+
+def _given_away(test: ColumnTest) -> Array:
+    return _beyond_action(test) <= FIXED
+
+
+def _seldom(test: ColumnTest) -> Array:
+    """Which variables moved in too few blocks for any test, at times when some outcome was not well predicted."""
+    outcomes, seldom = test.outcomes, _rare(normalised(test.candidates.values)) & _free(test)
+    energy = test.new[seldom] ** 2
+    errors = (
+        outcomes.residuals**2 @ energy.T / (energy.sum(axis=1) + 1e-30) * energy.shape[1] / outcomes.totals[:, None]
+    )
+    seldom[seldom] = errors.max(axis=0, initial=NEGLIGIBLE) > TOLERANCE
+    return seldom

@@ -1,0 +1,36 @@
+"""What a set and the action leave of the set's outcomes, on held-out samples."""
+
+import numpy as np
+
+from nada.prediction.models import Model, model_of
+from nada.prediction.residuals import squares
+from nada.prediction.sample import Sample
+from nada.transitions import Array, Members
+
+
+class Outcomes:
+    """One or more responses for each outcome, with the residuals of the best model of each so far."""
+
+    def __init__(self, sample: Sample, members: Members, seed: int, quick: bool = False) -> None:
+        """If `quick`, the first model has no network."""
+        self.sample, self.members = sample, members
+        self.state = sample.now.of(sample.data.indices(members))
+        self.values, self.names = sample.responses(members)
+        model = model_of(sample, self.state, sample.actions, seed=seed)
+        self.efforts = model.efforts[not quick :] or model.efforts
+        """The steps of training of the first model, and of each better one."""
+        self.model = model.trained(self.values, self.efforts[0])
+        fit = self.model.fit(self.values)
+        self.residuals, self.known, self.totals = fit.residuals.copy(), fit.known, fit.totals
+
+    @property
+    def unexplained(self) -> Array:
+        return squares(self.residuals) / self.totals
+
+    def retrain(self, responses: Array, steps: int, rows: Array | bool = True) -> Model:
+        """Train a model for only these responses, on these samples, and keep its residuals where they are smaller."""
+        values = np.where(rows, self.values[responses], np.float32(np.nan))
+        model, before = self.model.trained(values, steps), self.residuals[responses]
+        left = np.where(rows, model.fit(values).residuals, before)
+        self.residuals[responses] = np.where((squares(left) < squares(before))[:, None], left, before)
+        return model

@@ -1,0 +1,149 @@
+"""What follows a proposal: the audit has the last word, and the search goes on from what it finds."""
+
+from dataclasses import replace
+from functools import partial
+
+from nada.ambiguity.judgement import Extension
+from nada.audit.auditor import Auditor
+from nada.audit.report import Obstacle
+from nada.prediction.constants import JUMPS
+from nada.search.climb import Climb, reachable
+from nada.search.steps import Ending, Search, Walk
+from nada.search.trail import Trail, without
+from nada.transitions import Members
+from nada.words import series
+
+
+def upheld(trail: Trail, auditor: Auditor, proposal: Search) -> Search:
+    """The estimator's own choice, with one more step if the audit refutes it. That step is shown and not taken."""
+    ending = yield from proposal
+    best = ending.solutions[0]
+    if (audit := auditor.review(best).audit).missing:
+        yield from trail.move(
+            "audit", best, trail.plus(best, *_names(audit.missing)), adopted=False, note=audit.refutation
+        )
+        return ending
+    return replace(ending, solutions=(best, *filter(partial(holds, auditor, best), ending.solutions[1:])))
+
+
+def repaired(trail: Trail, auditor: Auditor, proposal: Search) -> Search:
+    """Add what the audit misses and remove what it does not, until it has nothing to change."""
+    ending = yield from proposal
+    repair, climb = _Repair(trail, auditor), Climb(trail)
+    best = yield from repair.grow(ending.solutions[0])
+    while True:
+        smaller = yield from repair.shrink((yield from repair.refine(best)))
+        if smaller != ending.solutions[0]:
+            plainer = yield from climb.simplify(smaller, partial(repair.may_swap, smaller))
+            smaller = (yield from repair.shrink(plainer)) if plainer else smaller
+        repair.removed.update(without(best, *smaller))
+        if (best := (yield from repair.grow(smaller))) == smaller:
+            break
+    solutions = yield from climb.alternatives(best, partial(holds, auditor, best))
+    smallest = ending.smallest and len(best) <= len(ending.solutions[0])
+    obstacles = {name: why for name, why in repair.obstacles.items() if name in best and name not in repair.needs}
+    return Ending(solutions, smallest, needs=repair.needs, obstacles=obstacles)
+
+
+def holds(auditor: Auditor, best: Members, other: Members) -> bool:
+    """Whether another set does as well as an audited one."""
+    if auditor.counts:
+        return auditor.counts.judge(other).stable
+    return auditor.fixes(other, without(best, *other))
+
+
+class _Repair:
+    """A member that comes back after its removal stays, so the repair cannot cycle."""
+
+    def __init__(self, trail: Trail, auditor: Auditor) -> None:
+        self._trail, self._auditor, self._data = trail, auditor, trail.data
+        self.needs: dict[str, Extension] = {}
+        self.obstacles: dict[str, Obstacle] = {}
+        self.removed: set[str] = set()
+        self._asked: dict[str, Extension] = {}
+
+    def grow(self, best: Members) -> Walk[Members]:
+        while True:
+            review = self._auditor.review(best)
+            history = review.audit.history
+            if missing := review.audit.missing:
+                self._asked |= {item.name: item for item in missing}
+                added, note = _names(missing), review.audit.refutation
+            elif (firm := {name: why for name, why in review.obstacles.items() if why != "weak"}) and not (
+                review.wanted or review.events or (history and history.hidden)
+            ):
+                # Of those that the action gives away, the first may fix the others.
+                names = self._data.members(firm)
+                added = names[:1] if "action" in firm.values() else names
+                self.obstacles |= {name: firm[name] for name in added}
+                note = f"The audit cannot rule out {series(added)}, and the burden of proof is on dropping."
+            else:
+                return best
+            larger = self._trail.plus(best, *added)
+            yield from self._trail.move("audit", best, larger, adopted=True, note=note)
+            best = yield from Climb(self._trail).ascend(larger, barred=self.removed)
+
+    def refine(self, best: Members) -> Walk[Members]:
+        """Trade a member for a column that it is a function of. That can lose nothing, where the member might."""
+        for name, other in list(self._auditor.sources(best)):
+            members = self._trail.plus(without(best, name), other)
+            if (
+                name in self._trail.removable(best)
+                and self.removed.isdisjoint((name, other))
+                and self._trail.look(members).stable
+            ):
+                note = f"{series([name])} is a function of {series([other])}, which may hold more."
+                yield from self._trail.move("audit", best, members, adopted=True, note=note)
+                best = members
+                self.removed.add(name)
+        return best
+
+    def shrink(self, best: Members) -> Walk[Members]:
+        """Keep the members that the target needs, directly or through others."""
+        staying = [name for name in best if name in self.removed or name in self.obstacles]
+        roots = self._data.outcome_names(self._data.members([*self._data.kept, *staying]))
+        needs = {name: self._plain_need(best, name) for name in without(best, *self._data.kept)}
+        tests = dict.fromkeys(without(best, *roots), 0)
+        while idle := without(best, *reachable(roots, needs)):
+            if waiting := [name for name in reversed(idle) if tests[name] < 2]:
+                # Quick tests go first. Then the member that most others hang on, or else the latest column.
+                name = max(waiting, key=lambda name: (-tests[name], len(reachable((name,), needs))))
+                found, known = self._auditor.need(without(best, name), name, quick=not tests[name]), needs[name]
+                needs[name] = (
+                    replace(found, resolves=known.resolves | found.resolves) if found and known else found or known
+                )
+                tests[name] += 1
+                idle = (name,) if tests[name] == 2 and not needs[name] else ()
+            if idle:
+                note = f"On held-out samples, nothing else needs {series(idle)}."
+                yield from self._trail.move("audit", best, without(best, *idle), adopted=True, note=note)
+                best = without(best, *idle)
+                needs = {name: need for name, need in needs.items() if name in best}
+        outcomes = self._data.outcome_names(best)
+        shown = {name: need for name in needs if (need := needs[name] or self._asked.get(name))}
+        self.needs = {
+            name: replace(need, resolves=left)
+            for name, need in shown.items()
+            if (left := {outcome: share for outcome, share in need.resolves.items() if outcome in outcomes})
+        }
+        return best
+
+    def _plain_need(self, best: Members, name: str) -> Extension | None:
+        """The estimator's case for a member, as far as it is too strong to be misfit."""
+        rest = without(best, name)
+        claim = self._trail.look(rest, best).extension(name)
+        if not claim or self._trail.estimator.exact:
+            return claim
+        strong = {outcome: share for outcome, share in claim.resolves.items() if share >= JUMPS}
+        return replace(claim, resolves=strong) if strong and self._auditor.varies(rest, name) else None
+
+    def may_swap(self, best: Members, other: Members) -> bool:
+        return (
+            self.removed.isdisjoint(set(best) ^ set(other))
+            and self.obstacles.keys().isdisjoint(without(best, *other))
+            and holds(self._auditor, best, other)
+        )
+
+
+def _names(missing: tuple[Extension, ...]) -> Members:
+    return tuple(name for item in missing for name in (item.name, *item.partners))
