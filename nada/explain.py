@@ -7,10 +7,12 @@ from nada.ambiguity.judgement import Case, Judgement, Value, Witness
 from nada.result import Result
 from nada.search.steps import Step
 from nada.transitions import TERMINATED
-from nada.words import listing, series
+from nada.words import listing, many, series
 
 Namer: TypeAlias = Callable[[Case], str]
 """Says which sample a case is, such as "(2, 0)" or "row 17"."""
+
+LONGEST_SET = 8
 
 _SCANNED = {
     "all": " A scan of every set of this size found no others.",
@@ -49,24 +51,37 @@ def answer(result: Result) -> str:
 def headline(result: Result) -> str:
     """The verdict in one short sentence."""
     chosen = braces(result.selected)
-    if result.verdict == "undecided" and not result.judgement.stable:
-        return f"The search stopped at {chosen} with ambiguity left."
     if result.verdict == "undecided":
-        return "Undecided: this run cannot name the state." + (
-            f" The best guess is {chosen}." if result.selected else ""
-        )
+        # Once the audit has moved the search on, the estimator's objections are no longer why it stopped.
+        if not result.judgement.stable and not any(step.kind == "audit" and step.adopted for step in result.path):
+            return f"The search stopped at {chosen} with ambiguity left."
+        if refuted(result):
+            return f"The estimator chose {chosen if result.selected else 'the empty set'}, but that is not the state."
+        return "Undecided: this run cannot name the state." + f" The best guess is {chosen}." * bool(result.selected)
     if result.verdict == "needs-history":
         return f"No set of these measurables is a state: earlier rows matter too. The nearest is {chosen}."
+    if _unresolved(result):
+        return f"The state is within {chosen}."
     return f"The state is {chosen}." if result.selected else "No measurable is needed."
+
+
+def refuted(result: Result) -> bool:
+    """Whether the audit found a left-out measurable that the selected set needs."""
+    return bool(result.audit and result.audit.missing)
 
 
 def support(result: Result, most: int = 3) -> str:
     """What the answer means, whether it is smallest, and which other sets do as well."""
     size, total, target = len(result.selected), len(result.measurables), _target(result.source.target)
-    others = [braces(members) for members in result.solutions[1:]]
+    others = solutions(result)[1:]
     named = series(others[:most] + ([f"{len(others) - most} more"] if len(others) > most else []))
-    alternatives = f" {named} {'do' if len(others) > 1 else 'does'} just as well." if others else ""
+    verb = "do" if len(others) > 1 else "does"
+    alternatives = f" {named[:1].upper()}{named[1:]} {verb} just as well." if others else ""
     if result.verdict != "sufficient":
+        if refuted(result):  # The audit has seen only this set, and says nothing of the others.
+            alternatives = f" The estimator rates {named} as highly." if others else ""
+        if result.audit and (result.verdict == "needs-history" or (refuted(result) and result.judgement.stable)):
+            return f"The audit tested it on {many(result.audit.samples, 'sample')}.{alternatives}"
         return f"It rests on {result.judgement.support:,} samples that had look-alikes.{alternatives}"
     if not size:
         return f"None of the {total} helps to predict {target}."
@@ -75,13 +90,72 @@ def support(result: Result, most: int = 3) -> str:
         claim = f"All {total} measurables together predict {target} and their own next values"
     if size == 1:
         claim = f"This 1 of the {total} measurables predicts {target} and its own next value"
-    proof = "and no smaller set does" if result.minimality == "smallest" else "and none can be removed"
-    return f"{claim}, {proof}.{alternatives}{_SCANNED.get(result.listing, '')}"
+    return f"{claim}{_proof(result)}{alternatives}{_SCANNED.get(result.listing, '')}"
+
+
+def solutions(result: Result) -> list[str]:
+    """Each solution's name. Long sets would all be cut short alike, so the others are named by how they differ."""
+    first, *others = result.solutions
+    if len(first) <= LONGEST_SET:
+        return [braces(members) for members in result.solutions]
+    changes = (([n for n in other if n not in first], [n for n in first if n not in other]) for other in others)
+    return [braces(first), *(f"the set with {series(added)} for {series(removed)}" for added, removed in changes)]
+
+
+def _proof(result: Result) -> str:
+    if doubtful := _unresolved(result):
+        subject = "is kept only because it" if len(doubtful) == 1 else "are kept only because they"
+        return f". {series(doubtful)} {subject} cannot be ruled out, so a smaller set may do."
+    kept = series(name for name, why in result.evidence.items() if why.kept and name != result.source.target)
+    if result.minimality == "smallest":
+        return f", and no smaller set {f'with {kept} ' if kept else ''}does."
+    return f", and none can be removed{f' unless you stop keeping {kept}' if kept else ''}."
+
+
+def _unresolved(result: Result) -> list[str]:
+    return [name for name, why in result.evidence.items() if why.unresolved]
 
 
 def explain(step: Step, name: Namer = by_row) -> str:
     """What the search did at this step, and what it found there."""
-    return " ".join(filter(None, (move(step), finding(step.judgement, name), step.note)))
+    return f"{move(step)} {_found(step, name)}"
+
+
+def outcome(result: Result, index: int, name: Namer = by_row) -> str:
+    """What was found at a step of a finished search, and what the audit then made of the estimator's view."""
+    step = result.path[index]
+    for later, audit in enumerate(result.path[index + 1 :], index + 2):
+        if audit.kind != "audit" or audit.parent != step.members or not audit.added:
+            continue
+        if step.kind == "audit" and (back := [member for member in audit.added if member in step.removed]):
+            return f"{step.note} But a closer look brings {series(back)} back at step {later}."
+        if step.judgement.sufficient:
+            asked = f"the audit asks for {series(audit.added)} at step {later}"
+            return f"{step.note} The estimator sees nothing to add, but {asked}.".strip()
+    rival = step.judgement.sufficient and step.kind != "audit" and len(step.members) <= len(result.selected)
+    if rival and result.audit and result.verdict == "sufficient" and list(step.members) not in result.solutions:
+        return f"The estimator sees nothing to add, but this set is not confirmed as an answer. {step.note}".strip()
+    return _found(step, name)
+
+
+def picked(result: Result, judgement: Judgement, name: Namer = by_row) -> str:
+    """What was found at a set that a reader chose. Exact counts need no second opinion."""
+    unchecked = judgement.sufficient and judgement.count is None and list(judgement.members) != result.selected
+    return finding(judgement, name) + " That is the estimator's view, and not the audit's." * unchecked
+
+
+def _found(step: Step, name: Namer) -> str:
+    """At the audit's step its reason comes first, and the estimator's view is named as the estimator's."""
+    if step.kind != "audit":
+        return f"{finding(step.judgement, name)} {step.note}".strip()
+    if not step.adopted:
+        return f"{step.note} The search does not follow, so that you can see the estimator's own choice."
+    if step.judgement.stable:
+        return f"{step.note} The estimator sees nothing more to add."
+    wanted = step.judgement.extensions[0].name
+    if wanted in step.removed:
+        return f"{step.note} The estimator would keep {series([wanted])}, but the audit has the last word."
+    return f"{step.note} From here, the estimator would add {series([wanted])}."
 
 
 def move(step: Step) -> str:
@@ -92,6 +166,10 @@ def move(step: Step) -> str:
             return f"Start from {here}." if step.members else "Start with no measurables."
         return f"Try {here}."
     verbs = ("Swap", "Add", "Remove") if step.adopted else ("Try swapping", "Try adding", "Try removing")
+    if step.kind == "audit":
+        if not step.adopted:
+            return f"The audit refutes {braces(step.parent)}, and asks for {added}."
+        verbs = ("The audit swaps", "The audit adds", "The audit removes")
     if added and removed:
         return f"{verbs[0]} {removed} for {added}, giving {here}."
     return f"{verbs[1]} {added}, giving {here}." if added else f"{verbs[2]} {removed}, leaving {here}."
@@ -111,6 +189,8 @@ def finding(judgement: Judgement, name: Namer = by_row) -> str:
         return f"No addition is seen to help. {describe(judgement.witness, name)}"
     if judgement.ambiguity > 0:
         return "No addition is seen to help with the ambiguity that remains."
+    if judgement.count is None:  # Real numbers never match exactly, so it is the settings that say what is alike.
+        return "At these settings, the estimator sees no difference in how look-alikes end."
     return "Samples that look alike now always end alike: these samples show no ambiguity."
 
 

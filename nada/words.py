@@ -1,6 +1,7 @@
 """Small pieces of English that messages, results and lessons share."""
 
 from collections.abc import Iterable
+from decimal import ROUND_CEILING, Context
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:
@@ -26,3 +27,8 @@ def percent(share: float) -> str:
     if 0 < share < 1e-4 or 0.999 < share < 1:
         return "under 0.01%" if share < 0.5 else "over 99.9%"
     return f"{100 * share:.1f}%" if 0.99 < share < 1 else f"{float(f'{100 * share:.2g}'):g}%"
+
+
+def ceiling(share: float) -> str:
+    """A bound as a percentage: rounded up, so that it still holds, to two digits and to no less than 0.01%."""
+    return percent(float(Context(2, ROUND_CEILING).create_decimal(repr(max(share, 1e-4)))))

@@ -4,8 +4,10 @@ import pytest
 
 import nada
 from nada.ambiguity.judgement import Case, Extension, Judgement, Witness
-from nada.explain import answer, describe, explain, finding, move, number
+from nada.explain import answer, describe, explain, finding, move, number, outcome, picked
+from nada.presets import published
 from nada.search.steps import Step
+from tests import results
 
 WALL = Witness(
     Case(0, 4, {"x": 2.0, "y": 0.0}, -1.0), Case(1, 9, {"x": 2.0, "y": 1.0}, -5.0), {"action": "RIGHT"}, "reward", "y"
@@ -67,3 +69,61 @@ def test_the_answer_claims_only_what_the_result_does():
         assert "no others" not in answer(replace(result, listing=listing))
     for verdict in ("undecided", "needs-history"):
         assert "The state is" not in answer(replace(result, verdict=verdict))
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("mountain-car", {"rho": 0.01}), ("pinball", {"rho": 0.01}), ("cartpole-complex", published("cartpole-complex"))],
+)
+def test_a_refuted_set_is_the_estimators_choice_and_never_the_state(name, settings):
+    result = nada.run(name, **settings)
+    assert answer(result).startswith("The estimator chose the empty set, but that is not the state.")
+    assert "The estimator sees nothing to add, but the audit asks for" in outcome(result, 0)
+    assert explain(result.path[-1]).startswith("The audit refutes {}, and asks for")
+    assert "The search does not follow" in outcome(result, len(result.path) - 1)
+
+
+def test_the_rivals_of_a_refuted_set_are_not_said_to_do_well():
+    assert "just as well" not in answer(replace(results.refuted(), solutions=[[], ["x"]]))
+
+
+@pytest.mark.parametrize("minimality", ["smallest", "irredundant"])
+def test_a_member_that_cannot_be_ruled_out_is_not_claimed_to_be_needed(minimality):
+    said = answer(replace(results.unresolved(), minimality=minimality))
+    assert said.startswith("The state is within {x, gust}.") and "gust is kept only because it cannot be" in said
+    assert "none can be removed" not in said and "no smaller set" not in said
+
+
+def test_a_member_that_the_user_keeps_is_not_claimed_to_be_needed():
+    result = nada.select(results.expert_log().drop(columns="gust"), keep=["hum"])
+    assert "no smaller set with hum does" in answer(replace(result, minimality="smallest"))
+    assert "unless you stop keeping hum" in answer(replace(result, minimality="irredundant"))
+
+
+def test_long_alternatives_are_named_by_how_they_differ():
+    assert answer(results.wide()).endswith("The set with d43 for m43 does just as well.")
+
+
+def test_at_the_audits_step_the_estimators_view_is_named_as_such():
+    stable = replace(AMBIGUOUS, extensions=())
+    assert explain(Step("audit", (), stable, note="It helps.")) == (
+        "The audit adds x, giving {x}. It helps. The estimator sees nothing more to add."
+    )
+    assert explain(Step("audit", ("x", "y"), AMBIGUOUS, note="Nothing needs y.")) == (
+        "The audit removes y, leaving {x}. Nothing needs y. "
+        "The estimator would keep y, but the audit has the last word."
+    )
+    assert explain(Step("audit", ("s",), AMBIGUOUS)).startswith("The audit swaps s for x, giving {x}.")
+
+
+def test_a_removal_that_the_audit_takes_back_says_so():
+    back = replace(AMBIGUOUS, members=("x", "y"), extensions=())
+    path = [Step("audit", ("x", "y"), AMBIGUOUS, note="Nothing needs y."), Step("audit", ("x",), back)]
+    said = outcome(replace(results.unresolved(), path=path), 0)
+    assert said == "Nothing needs y. But a closer look brings y back at step 2."
+
+
+def test_a_set_that_only_the_estimator_accepts_is_not_passed_off_as_an_answer():
+    result, rival = results.unresolved(), replace(AMBIGUOUS, members=("hum",), extensions=(), ambiguity=0.0)
+    assert "not confirmed" in outcome(replace(result, path=[Step("swap", ("x",), rival, adopted=False)]), 0)
+    assert picked(result, rival).endswith("That is the estimator's view, and not the audit's.")

@@ -19,7 +19,7 @@ LAYERS = [
     "environments logs presets",
     "prediction ambiguity audit",
     "search estimators",
-    "result verdict saved explain summary",
+    "result verdict saved explain scores grounds summary",
     "study stability api",
     "theory policy experiments learn __init__",
     "figures",

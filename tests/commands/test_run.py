@@ -55,3 +55,9 @@ def test_a_reader_that_stops_early_sees_no_traceback():
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_coarse_setting_is_refuted_and_its_flag_is_named(command):
+    code, out, _ = command("run", "mountain-car", "--rho", "0.01")
+    assert code == 0 and out.startswith("The estimator chose the empty set, but that is not the state.")
+    assert "Try --rho 10" in out and "With all columns" in out and out.endswith("Verdict: undecided\n")
