@@ -3,7 +3,7 @@
 from typing import Any
 
 from nada.ambiguity.judgement import Judgement
-from nada.explain import braces, number
+from nada.explain import braces, number, refuted
 from nada.figures import theme
 from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, Figure, Trace, axis, dots, escape, shorten, words
 from nada.result import Result
@@ -37,12 +37,12 @@ def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> 
     still: dict[str, Any] = {"fixedrange": True, "ticks": "", "showline": False, "showgrid": False}
     ticks: dict[str, Any] = {"tickvals": [i + 0.3 for i in range(len(rows))], "ticktext": rows}
     cursor = {"type": "rect", "x0": step + 0.5, "x1": step + 1.5, "y0": -0.15, "y1": 1.14 * len(rows), "layer": "below"}
-    solved = [
-        i for i, item in shown.items() if result.verdict == "sufficient" and list(item.members) in result.solutions
-    ]
-    stars = dots(solved, [1.07 * len(rows)] * len(solved), {"symbol": "star", "size": 11, "color": GREEN})
     figure = theme.figure(
-        [*_outcomes(shown, outcomes, told), stars, *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars)],
+        [
+            *_outcomes(shown, outcomes, told),
+            *_marks(result, shown, 1.07 * len(rows)),
+            *({**trace, "xaxis": "x2", "yaxis": "y2"} for trace in bars),
+        ],
         xaxis=axis("Step", range=[first + 0.45, first + len(shown) + 0.55], dtick=1 + len(shown) // 14, **still),
         yaxis=axis(domain=[split + 0.17, 1], range=[-0.2, 1.15 * len(rows)], **ticks, **still),
         xaxis2=axis("Share that each would resolve" * bool(candidates), anchor="y2", range=[0, 1.18], **still),
@@ -62,6 +62,20 @@ def ambiguity(result: Result, step: int, inspected: Judgement | None = None) -> 
 def resolvable(judgement: Judgement) -> set[str]:
     """The outcomes whose ambiguity some left-out measurable is seen to explain."""
     return {name for extension in judgement.extensions for name in extension.resolves}
+
+
+def _marks(result: Result, steps: dict[int, Step], height: float) -> list[Trace]:
+    """The lattice's marks, over their steps: an answer, a refuted set, and any other step of the audit's."""
+    solutions = result.solutions if result.verdict == "sufficient" else []
+    solved = [i for i, item in steps.items() if list(item.members) in solutions]
+    wrong = [i for i, item in steps.items() if refuted(result) and list(item.members) == result.selected]
+    audits = [i for i, item in steps.items() if item.kind == "audit" and i not in solved]
+    marks: list[tuple[list[int], dict[str, Any]]] = [
+        (solved, {"symbol": "star", "color": GREEN, "size": 11}),
+        (wrong, theme.REFUTED | {"size": 11}),
+        (audits, {"symbol": "diamond-open", "color": INK, "size": 9 if len(steps) <= 20 else 5}),
+    ]
+    return [dots(x, [height] * len(x), marker) for x, marker in marks]
 
 
 def _outcomes(steps: dict[int, Step], outcomes: list[str], told: tuple[int, str] | None) -> list[Trace]:
@@ -128,10 +142,9 @@ def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
         "hoverinfo": "text",
         "hovertext": [f"Click to add {escape(name)}" for name in names],
     }
-    texts = [
-        f" {gain:.0%}" + ("" if name in useful else ", too little to count")
-        for name, gain in zip(names, gains, strict=True)
-    ]
-    notes = words(gains, bars["y"], texts, MUTED, 12, textposition="middle right")
+    texts = [f" {gain:.0%}" + ", not counted" * (name not in useful) for name, gain in zip(names, gains, strict=True)]
+    # A coarse setting can leave a long bar uncounted, and then its note has room only inside it.
+    ends = [0.0 if gain > 0.6 and name not in useful else gain for name, gain in zip(names, gains, strict=True)]
+    notes = words(ends, bars["y"], texts, MUTED, 12, textposition="middle right")
     nothing = words([0.5], [0], ["No addition is seen to help."] if not names else [""], MUTED, 13)
     return [f"+{escape(shorten(name, 18))}" for name in names], [bars, notes, nothing]

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from nada.figures import theme
 from nada.figures.theme import BLUE, FAINT, GREEN, INK, MUTED, Figure, Trace, arrows, axis, dots, escape, figure, words
 from nada.result import Result
 from nada.transitions import TERMINATED, Members
 
 MOST_BARS = 14
+MOST_ARROWS = 6
+"""The arrows of a larger set hide one another, so it is drawn as a grid."""
 LABEL = 22
 
 
@@ -41,10 +44,10 @@ def predictions(result: Result) -> Figure:
         [y for _, y in spots],
         [f"<b>{share:.0%}</b>" for _, _, share in edges],
         hoverinfo="text",
-        hovertext=[f"{escape(a)} resolves {share:.0%} of the ambiguity of {escape(b)}" for a, b, share in edges],
+        hovertext=[_resolves(*edge) for edge in edges],
     )
     symbols = ["diamond" if name in (result.source.target, TERMINATED) else "circle" for name in after]
-    following = [escape(name, LABEL) if name not in before else f"next {escape(name, LABEL)}" for name in after]
+    following = [_following(name, result) for name in after]
     traces += [
         shares,
         dots([0] * len(left), list(before.values()), {"size": 13, "color": GREEN}),
@@ -64,6 +67,35 @@ def predictions(result: Result) -> Figure:
         yaxis=axis("", tickvals=list(before.values()), ticktext=[escape(name, LABEL) for name in left], **rows),
         yaxis2=axis("", tickvals=list(after.values()), ticktext=following, overlaying="y", side="right", **rows),
         uirevision=str(right),
+    )
+
+
+def prediction_grid(result: Result) -> Figure:
+    """The same shares as cells: a row for each outcome, and a column for each member."""
+    members, rows = result.selected, outcomes(result)
+    shares = [[result.evidence[name].predicts.get(outcome, 0.0) for name in members] for outcome in rows]
+    hover = [
+        [_resolves(name, outcome, share) for name, share in zip(members, row, strict=True)]
+        for outcome, row in zip(rows, shares, strict=True)
+    ]
+    cells = {
+        "type": "heatmap",
+        "z": shares,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": theme.SHARE_SCALE,
+        "colorbar": {"tickformat": ".0%", "thickness": 10, "outlinewidth": 0},
+        "xgap": 1,
+        "ygap": 1,
+        "hoverinfo": "text",
+        "hovertext": hover,
+    }
+    across, down = [escape(name, LABEL) for name in members], [_following(name, result) for name in rows]
+    still: dict[str, Any] = {"showgrid": False, "showline": False, "fixedrange": True}
+    return figure(
+        [cells],
+        xaxis=axis("Selected column", tickvals=list(range(len(across))), ticktext=across, side="top", **still),
+        yaxis=axis("Outcome", tickvals=list(range(len(down))), ticktext=down, autorange="reversed", **still),
     )
 
 
@@ -94,3 +126,13 @@ def agreement(selected: Sequence[str], resamples: Sequence[Members]) -> Figure:
             tickfont={"color": INK, "size": 14},
         ),
     )
+
+
+def _following(outcome: str, result: Result) -> str:
+    return "next " * (outcome in result.selected) + escape(outcome, LABEL)
+
+
+def _resolves(name: str, outcome: str, share: float) -> str:
+    if not share:
+        return f"{escape(name)} is not seen to be needed for {escape(outcome)}"
+    return f"{escape(name)} resolves {share:.0%} of the ambiguity of {escape(outcome)}"

@@ -11,7 +11,7 @@ from nada.ambiguity.judgement import Judgement
 from nada.explain import braces, number
 from nada.figures import theme
 from nada.figures.ambiguity import resolvable
-from nada.figures.theme import BLUE, FAINT, GREEN, GRID, INK, MUTED, Figure, Trace, dots, escape, strokes, words
+from nada.figures.theme import BLUE, FAINT, GREEN, GRID, INK, MUTED, ORANGE, Figure, Trace, dots, escape, strokes, words
 from nada.search.steps import Step
 from nada.transitions import Array, Members
 
@@ -22,6 +22,8 @@ WHOLE = 7
 MOST_NODES, MOST_SCANNED, MOST_ROWS = 400, 24, 12
 ROOM, NODE, SPECK = 74, 5.0, 0.9
 """The width of a row, of a visited set and of any other, in characters of a label."""
+LONGEST_MOVE = 20
+"""In characters. A longer move of several measurables is labelled with their number."""
 PATH_COLOURS = (BLUE, theme.PURPLE, theme.GOLD, theme.SKY, theme.ROSE)
 
 
@@ -34,14 +36,16 @@ def lattice(
 ) -> Figure:
     """The search as of one step, by default its last, with what is still to come drawn faintly.
 
-    The ring is on that step's set, or on an inspected one. Each node's `customdata` is its `set_id`.
+    The ring is on that step's set, or on an inspected one. Each node's `customdata` is its `set_id`. The audit's
+    steps are dashed and end at a diamond, and a cross covers a set that it refutes.
     """
     step = len(path) - 1 if step is None else step
     current = inspected or path[step].judgement
     solved = [tuple(members) for members in solutions]
     judged = {item.members: item.judgement for item in path} | {current.members: current}
     main = lineage(path, solved[0] if solved else path[-1].members)
-    adopted = [item.members for item in path if item.adopted and item.kind != "trial"]
+    audits = [item for item in path if item.kind == "audit"]
+    adopted = [item.members for item in [*audits[::-1], *path] if item.adopted and item.kind != "trial"]
     scanned = dict.fromkeys(item.members for item in path if item.kind == "trial")
     tried = [members for members in judged if members not in scanned]
     shown = list(scanned)[: None if len(measurables) <= WHOLE else MOST_SCANNED]
@@ -49,10 +53,12 @@ def lattice(
     ranked += [] if current.members in ranked else [current.members]
     spots, sides, heights = _arrange(ranked, judged, path, measurables)
     reached = {item.members for item in path[: step + 1]} | {current.members}
+    visited = [members for members in ranked if members in judged]
     traces = [
         *_backdrop(spots, measurables, judged),
         *_edges(path, step, spots, set(sides)),
-        *_nodes([members for members in ranked if members in judged], judged, reached, solved, spots, measurables),
+        *_nodes(visited, judged, reached, {item.members for item in audits}, solved, spots, measurables),
+        *_crosses(audits, spots),
         dots(
             *_coordinates([current.members], spots),
             {"symbol": "circle-open", "size": 26, "color": INK, "line": {"width": 2.5}},
@@ -143,8 +149,12 @@ def _label(members: Members) -> str:
     if len(text := braces(members)) <= 30:
         return text
     if len(members) > 3:
-        return f"{len(members)} measurables"
+        return _size(members)
     return braces(theme.shorten(name, 26 // len(members)) for name in members)
+
+
+def _size(members: Members) -> str:
+    return f"{len(members)} measurables"
 
 
 def _hover(members: Members, judgement: Judgement | None) -> str:
@@ -193,26 +203,24 @@ def _coordinates(sets: Sequence[Members], spots: Spots) -> tuple[list[float], li
 
 
 def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]) -> list[Trace]:
-    lines: dict[tuple[str, bool, bool], list[Any]] = defaultdict(list)
+    lines: dict[tuple[str, float, str, bool], list[Any]] = defaultdict(list)
     marks: dict[str, list[tuple[float, float, str]]] = defaultdict(list)
+    top = max(y for _, y in spots.values()) or 1
     for i, item in reversed(list(enumerate(path))):
         if item.parent is None or item.parent == item.members or not {item.parent, item.members} <= spots.keys():
             continue
-        colour = PATH_COLOURS[item.path % len(PATH_COLOURS)] if item.adopted else MUTED
-        (x0, y0), (x1, y1) = spots[item.parent], spots[item.members]
-        # A swap stays in its row, so it arches over the sets between.
-        arch = len(item.parent) == len(item.members)
-        line = [(x0 + (x1 - x0) * t, y0 + (y1 - y0) * t + arch * t * (1 - t)) for t in np.linspace(0, 1, 11).tolist()]
-        lines[colour, item.adopted, i <= step].append(line)
-        if i == step or (item.adopted and {item.parent, item.members} <= labelled):
-            change = item.move
+        colour, width, dash = _style(item)
+        line = _curve(spots, item, top)
+        lines[colour, width, dash, i <= step].append(line)
+        refuting = item.kind == "audit" and not item.adopted
+        if i == step or refuting or (item.adopted and {item.parent, item.members} <= labelled):
+            change = "audit: " * (item.kind == "audit" and (refuting or i == step)) + _change(item)
             # Long labels take turns along their edges, so that neighbours do not collide.
-            point = line[5 if len(change) <= 8 else 4 + 3 * (i % 2)]
-            marks[colour].append((*point, f"<b>{escape(theme.shorten(change, 20))}</b>"))
+            point = line[5 if len(change) <= 8 or item.kind == "audit" else 4 + 3 * (i % 2)]
+            marks[colour].append((*point, f"<b>{escape(change)}</b>"))
     traces = [
-        strokes(found, color=colour, width=2.5 if adopted else 1, dash="solid" if adopted else "dot")
-        | {"opacity": 1 if past else 0.3}
-        for (colour, adopted, past), found in lines.items()
+        strokes(found, color=colour, width=width, dash=dash) | {"opacity": 1 if past else 0.3}
+        for (colour, width, dash, past), found in lines.items()
     ]
     for colour, found in marks.items():
         x, y, text = zip(*found, strict=True)
@@ -220,10 +228,42 @@ def _edges(path: Sequence[Step], step: int, spots: Spots, labelled: set[Members]
     return traces
 
 
+def _style(step: Step) -> tuple[str, float, str]:
+    """An edge's colour, width and dash."""
+    if step.kind == "audit":
+        return INK if step.adopted else ORANGE, 2.5, "6px,3px"
+    return (PATH_COLOURS[step.path % len(PATH_COLOURS)], 2.5, "solid") if step.adopted else (MUTED, 1, "dot")
+
+
+def _curve(spots: Spots, step: Step, top: float) -> list[tuple[float, float]]:
+    """A swap arches over the sets of its row. The audit may skip rows or retrace an edge, so it swings to the side."""
+    (x0, y0), (x1, y1) = spots[step.parent or ()], spots[step.members]
+    arch = len(step.added) == len(step.removed)
+    swing = min(max(1.5 * (y1 - y0) / top, -0.4), 0.4) * (step.kind == "audit") * (0.1 < (x0 + x1) / 2 < 0.9)
+    return [
+        (x0 + (x1 - x0) * t + swing * t * (1 - t), y0 + (y1 - y0) * t + arch * t * (1 - t))
+        for t in np.linspace(0, 1, 11).tolist()
+    ]
+
+
+def _change(step: Step) -> str:
+    change = theme.shorten(step.move, LONGEST_MOVE)
+    if change != step.move and len(step.added) + len(step.removed) > 2:
+        counts = (f"{sign}{len(names)}" for sign, names in (("+", step.added), ("−", step.removed)) if names)
+        change = f"{' '.join(counts)} measurables"
+    return change
+
+
+def _crosses(audits: list[Step], spots: Spots) -> list[Trace]:
+    refuted = [item.parent for item in audits if not item.adopted and item.parent is not None and item.parent in spots]
+    return [dots(*_coordinates(refuted, spots), theme.REFUTED | {"size": 17})] if refuted else []
+
+
 def _nodes(
     sets: list[Members],
     judged: dict[Members, Judgement],
     reached: set[Members],
+    audited: set[Members],
     solved: list[Members],
     spots: Spots,
     measurables: Sequence[str],
@@ -239,7 +279,11 @@ def _nodes(
         "cmin": 0,
         "cmax": max(shades) or 1,
         "opacity": 1,
-        "line": {"color": [MUTED if members in reached else FAINT for members in sets], "width": 1},
+        "symbol": ["diamond" if members in audited else "circle" for members in sets],
+        "line": {
+            "color": [FAINT if m not in reached else INK if m in audited else MUTED for m in sets],
+            "width": [1.5 if members in audited else 1 for members in sets],
+        },
     }
     star = {
         "symbol": "star",
@@ -261,6 +305,8 @@ def _labels(sides: dict[Members, str], needed: list[Members], spots: Spots) -> T
     """
     current, above = needed[-1], ("top right", "top center", "top center", "top left")
     sides = {members: above[int(3.99 * spots[members][0])] for members in needed} | sides
+    # The axis gives each set's size, so a label that says no more is only clutter.
+    sides = {m: side for m, side in sides.items() if m in needed or _label(m) != _size(m)}
     text = [f"<b>{escape(_label(m))}</b>" if m == current else escape(_label(m)) for m in sides]
     gaps = {"size": [22 if members == current else 14 for members in sides], "opacity": 0}
     x, y = _coordinates(list(sides), spots)

@@ -65,6 +65,9 @@ AMBIGUITY_SCALE = [[0, _colour("#fff4e6", "#33291f")], [0.5, _colour("#f9b873", 
 SHARE_SCALE = [[0, PANEL], [1, BLUE]]
 """For any other quantity that runs from none to much."""
 
+REFUTED = {"symbol": "x", "color": ORANGE, "line": {"color": PAPER, "width": 1}}
+"""The marker of a set that the audit refutes."""
+
 _AROUND = ("2px 0", "-2px 0", "0 2px", "0 -2px", "0 0", "0 0")
 HALO = _colour(*(", ".join(f"{side} 2px {paper}" for side in _AROUND) for paper in (PAPER, DARK[PAPER])))
 FONT = '"Source Sans", sans-serif'

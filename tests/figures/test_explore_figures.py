@@ -13,7 +13,7 @@ from nada.ambiguity.judgement import Judgement
 from nada.environments import ENVIRONMENTS
 from nada.environments.labyrinth import Labyrinth
 from nada.figures.ambiguity import ambiguity
-from nada.figures.lattice import lattice
+from nada.figures.lattice import lattice, set_id
 from nada.figures.pictures import has_picture, picture
 from nada.figures.plane import ODD_NAME
 from nada.figures.scene import Scene, actions
@@ -24,6 +24,7 @@ from nada.search.steps import Step
 from nada.study import Study
 from nada.transitions import Column, Source
 from nada.ui.chart import serialise
+from tests import results
 
 RIGHT = 2.0
 HOSTILE = ("<a href=x>", "![x](y)", "%{x} $a$", "=1+1")
@@ -197,3 +198,36 @@ def test_the_magnified_boxes_hold_the_group_before_and_part_it_after():
     drawn = valid(picture(scene, study.environment))["data"]
     before, after = ([trace for trace in drawn if trace.get("xaxis") == name][-1] for name in ("x3", "x4"))
     assert max(map(abs, before["x"])) <= 1 < max(map(abs, after["x"]))
+
+
+def marked(figure, symbol):
+    """Where the markers of this symbol are."""
+    return [
+        (x, y)
+        for trace in figure["data"]
+        if (symbols := trace.get("marker", {}).get("symbol"))
+        for x, y, own in zip(trace["x"], trace["y"], np.broadcast_to(symbols, len(trace["x"])), strict=True)
+        if own == symbol
+    ]
+
+
+def texts(figure):
+    return [text for trace in figure["data"] for text in trace.get("text", ())]
+
+
+def test_a_refuted_set_is_crossed_out_and_what_the_audit_asks_for_is_a_diamond():
+    result = results.refuted()
+    figure = valid(lattice(result.path, result.measurables, step=0))
+    asked = set_id(result.path[-1].members, result.measurables)
+    assert (marked(figure, "x"), marked(figure, "diamond")) == ([nodes(figure)["0"]], [nodes(figure)[asked]])
+    assert f"<b>audit: {result.path[-1].move}</b>" in texts(figure) and not marked(figure, "star")
+    bars = valid(ambiguity(result, 0))
+    assert [[x for x, _ in marked(bars, symbol)] for symbol in ("x", "diamond-open", "star")] == [[1], [2], []]
+
+
+def test_an_audit_step_that_adds_many_measurables_is_dashed_and_counts_them():
+    result = results.wide()
+    figure = valid(lattice(result.path, result.measurables))
+    edge = next(trace for trace in figure["data"] if trace.get("line", {}).get("color") == INK)
+    assert edge["line"]["dash"] not in ("solid", "dot") and "<b>audit: +44 measurables</b>" in texts(figure)
+    assert len(marked(figure, "diamond")) == 1 and not marked(figure, "x")
