@@ -30,15 +30,38 @@ def test_the_published_schema_is_current():
     assert json.loads(SCHEMA.read_text(encoding="utf-8")) == nada.schema()
 
 
+def holds(new, old):
+    """Whether every old value is there unchanged. Fields may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
 @pytest.mark.parametrize("name", ["result-1-labyrinth.json", "result-1-log.json"])
-def test_results_of_every_version_open_whole(name):
+def test_results_of_version_1_open_whole(name):
+    old, result = json.loads((STORED / name).read_text(encoding="utf-8")), nada.load(STORED / name)
+    assert old["version"] == 1 and holds(json.loads(result.to_json()), old | {"version": 2})
+    assert result.audit is None and nada.load(result.to_json()) == result
+    jsonschema.validate(json.loads(result.to_json()), nada.schema())
+    assert "saved before NADA audited" in summary(result) and "39 times" not in summary(result)
+
+
+def test_the_advice_of_version_1_is_kept_as_it_was_worded():
+    old = json.loads((STORED / "result-1-log.json").read_text(encoding="utf-8")) | {"advice": ["Try --lags 1."]}
+    assert list(map(str, nada.load(json.dumps(old)).notes)) == ["Try --lags 1."]
+
+
+@pytest.mark.parametrize("name", ["result-2-refuted.json", "result-2-log.json"])
+def test_results_of_version_2_open_whole(name):
     assert json.loads(nada.load(STORED / name).to_json()) == json.loads((STORED / name).read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (TEXT.replace('"version": 1', '"version": 2'), "version 2.*Upgrade"),
+        (TEXT.replace('"version": 2', '"version": 3'), "version 3.*Upgrade"),
         (TEXT[:500], "not JSON"),
         ("[" * 100_000, "not JSON"),
         ('{"format": "other"}', "not a NADA result"),
