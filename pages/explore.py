@@ -5,6 +5,7 @@ import streamlit as st
 from nada.environments import ENVIRONMENTS
 from nada.presets import parameters_for
 from nada.ui import links, saved, text
+from nada.ui.audit import show_audit
 from nada.ui.runs import run_controls, shared_study
 from nada.ui.views import show_study
 
@@ -27,3 +28,4 @@ else:
         exact = parameters.estimator == "auto" and result.judgement.count is not None
         note = "Discrete look-alikes match exactly, so ρ, GroupCount and NeighbourCount have no effect here."
         st.container(key="key").caption(text.plain(" · ".join(filter(None, (environment.key, note * exact)))))
+        show_audit(result)

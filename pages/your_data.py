@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from nada.ui import links, text
+from nada.ui.audit import show_audit
 from nada.ui.logs import reasons
 from nada.ui.logs.columns import read_options, show_table
 from nada.ui.logs.source import choose_log
@@ -32,12 +33,10 @@ with st.container(gap="xsmall"):
     result = study and show_study(study, intro=chosen.intro)
 
 if log and study and result:
-    st.divider()
-    needed, dropped, stable = st.columns([1.2, 0.9, 0.9], gap="medium")
+    show_audit(result)
+    needed, stable = st.columns([1.25, 1], gap="large")
     with needed:
         reasons.show_predictions(result)
-    with dropped:
-        reasons.show_dropped(result)
     with stable:
         reasons.show_stability(study, result)
     reasons.show_witnesses(result)

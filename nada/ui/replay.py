@@ -65,10 +65,9 @@ class Replay:
         name: explain.Namer = self._by_row
         if study and study.environment:
             name = pictures.namer(study.data, study.environment, judgement.witness)
-        found = explain.finding(judgement, name)
         if cursor.members is not None:
-            return f"Your pick, {explain.braces(judgement.members)}.", found
-        return explain.move(step), f"{found} {step.note}".strip()
+            return f"Your pick, {explain.braces(judgement.members)}.", explain.picked(self.result, judgement, name)
+        return explain.move(step), explain.outcome(self.result, cursor.step, name)
 
     def lattice(self, study: Study | None, cursor: Cursor) -> str:
         result, picked = self.result, self._picked(study, cursor)

@@ -10,6 +10,7 @@ from nada.errors import NadaError
 from nada.parameters import Parameters
 from nada.result import Result
 from nada.ui import text
+from nada.ui.audit import show_audit
 from nada.ui.replay import Replay
 from nada.ui.runs import shared_study
 from nada.ui.views import show_saved, show_study
@@ -28,7 +29,7 @@ def open_button() -> None:
             if upload := st.session_state["saved-file"]:
                 st.session_state["saved"] = Replay(_checked(nada.load(upload.getvalue())))
         except NadaError as error:
-            st.toast(text.plain(error), icon=":material/error:", duration="infinite")
+            st.toast(text.problem(error), icon=":material/error:", duration="infinite")
 
     with st.popover("Open", icon=":material/folder_open:", help="Replay a result that was saved as JSON."):
         st.file_uploader("A saved result", "json", key="saved-file", on_change=load, max_upload_size=LARGEST_MEGABYTES)
@@ -65,3 +66,4 @@ def show(saved: Replay) -> None:
         show_study(study, intro=intro, saved=saved)
     else:
         show_saved(saved, intro=intro)
+    show_audit(result)

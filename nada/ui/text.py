@@ -16,26 +16,38 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from nada.advice import Option, Remedy
 from nada.errors import NadaError
+from nada.explain import number
+from nada.parameters import SPECS
 
 _FAULT = "NADA met a fault of its own. Reload the page to carry on. The server's console has the details."
-_CONTROLS = {
-    "--lags": "Lags at",
-    "--keep": "tick Keep under Table and roles",
-    "--stride": "Stride",
-    "use --shift none": "untick Late under Table and roles",
-    "with --role COLUMN=measurable": "a measurable under Table and roles",
-    "use --role COLUMN=ignored": "set the column's role to ignored under Table and roles",
-    "use --episode or --episode-length": "give a column the role episode, or set a length, under Table and roles",
-    "use --target": "set Predict to",
-    "with --target": "under Predict",
-    "with --action": "under Action",
+_TABLE = "under Table and roles"
+_REMEDIES: dict[Option, str] = {
+    "action": "Name it under Action.",
+    "clock": f"Tick Keep for a clock {_TABLE}.",
+    "episodes": f"Give a column the role episode, or set an Episode length, {_TABLE}.",
+    "ignored": f"If that is wrong, set the column's role to ignored {_TABLE}.",
+    "lags": "Set Lags to {value} or more.",
+    "measurable": f"Give a column the role measurable {_TABLE}.",
+    "no-shift": f"To read the rows as they stand, untick Late {_TABLE}.",
+    "parameter": "Set {label} to {value}.",
+    "shift": f"If each row holds what its action led to, tick Late for the action and any end flag {_TABLE}.",
+    "stride": "Try a larger Stride.",
+    "target": "Set Predict to {value}.",
 }
 
 
-def in_app(advice: object) -> str:
-    """Advice with the command's options replaced by the controls that do the same."""
-    return re.sub("|".join(map(re.escape, _CONTROLS)), lambda found: _CONTROLS[found[0]], str(advice))
+def as_control(remedy: Remedy) -> str:
+    """The wording of the pages, which name their controls."""
+    label = SPECS[remedy.name].label if remedy.name in SPECS else remedy.name
+    value = "that column" if remedy.value is None else number(remedy.value, 6)
+    return _REMEDIES[remedy.option].format(label=label, value=value)
+
+
+def problem(error: NadaError) -> str:
+    """Markdown that says what is wrong, and which control puts it right."""
+    return plain(error.advice.worded(as_control))
 
 
 def plain(text: object) -> str:
@@ -65,7 +77,7 @@ def title(heading: str, hint: str) -> None:
 
 def show_error(error: Exception) -> bool:
     """Say what went wrong, with no traceback. Returns True, which tells Streamlit that it has been said."""
-    st.error(plain(in_app(error)) if isinstance(error, NadaError) else _FAULT, icon=":material/error:")
+    st.error(problem(error) if isinstance(error, NadaError) else _FAULT, icon=":material/error:")
     return True
 
 

@@ -23,7 +23,7 @@ from nada.result import Result
 from nada.search.steps import Step
 from nada.study import Study
 from nada.transitions import Members
-from nada.ui import jobs, links, text
+from nada.ui import audit, jobs, links, text
 from nada.ui.chart import Click, chart
 from nada.ui.export import download
 from nada.ui.player import player
@@ -36,8 +36,13 @@ MOST_TOGGLES = 10
 _REPLAYS: WeakKeyDictionary[Study, dict[bool, Replay]] = WeakKeyDictionary()
 
 
-def show_study(study: Study, key: str = "study", intro: str = "", saved: Replay | None = None) -> Result | None:
-    """Search and show. `intro` is a sentence about the task. With `saved`, that result is shown on the study's map."""
+def show_study(
+    study: Study, key: str = "study", intro: str = "", saved: Replay | None = None, audit_below: bool = True
+) -> Result | None:
+    """Search and show. `intro` is a sentence about the task. With `saved`, that result is shown on the study's map.
+
+    With `audit_below`, the answer links to the audit, which the page must then show with `show_audit`.
+    """
     _forget_cursor(key, saved or study)
     listing = not saved and bool(links.read("all", links.whole(0, 1), None))
     replays = _REPLAYS.setdefault(study, {})
@@ -52,14 +57,14 @@ def show_study(study: Study, key: str = "study", intro: str = "", saved: Replay 
     if not (replay := replays.get(listing and finished)):
         return None
     replay = saved or replay
-    _show(replay, study, key, intro, can_list=not saved)
+    _show(replay, study, key, _answer(replay.result, intro, audit_below), can_list=not saved)
     return replay.result
 
 
 def show_saved(saved: Replay, key: str = "study", intro: str = "") -> None:
     """Replay a result from its JSON alone, with its witnesses in place of the map."""
     _forget_cursor(key, saved)
-    _show(saved, None, key, intro, can_list=False)
+    _show(saved, None, key, _answer(saved.result, intro, audit_below=True), can_list=False)
 
 
 def _forget_cursor(key: str, subject: object) -> None:
@@ -85,17 +90,17 @@ def _marked(sentence: str) -> str:
     return re.sub(r"\{[^{}]*\}", r'<span class="nada-set">\g<0></span>', html.escape(sentence))
 
 
-def _show(replay: Replay, study: Study | None, key: str, intro: str, can_list: bool) -> None:
+def _show(replay: Replay, study: Study | None, key: str, answer: str, can_list: bool) -> None:
     result = replay.result
     with st.container(key=f"views-{key}", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            text.show(_answer(result, intro))
+            text.show(answer)
             with links.controls(f"{key}-export", horizontal=True, width="content", gap="xsmall"):
                 st.button(
                     "All smallest sets",
                     help="Scan the other sets of this size, and list every one that does as well.",
                     on_click=lambda: links.write(all=1),
-                    disabled=not can_list or result.listing != "found",
+                    disabled=not can_list or result.listing != "found" or result.verdict == "undecided",
                     icon=":material/checklist:",
                 )
                 hint = "Download the answer, with its evidence and its whole search."
@@ -104,16 +109,18 @@ def _show(replay: Replay, study: Study | None, key: str, intro: str, can_list: b
         _steps(replay, study, key)
 
 
-def _answer(result: Result, intro: str) -> str:
-    advice = "".join(f'<p class="nada-advice">{_marked(text.in_app(sentence))}</p>' for sentence in result.advice)
+def _answer(result: Result, intro: str, audit_below: bool) -> str:
+    advice = "".join(f'<p class="nada-advice">{_marked(note.worded(text.as_control))}</p>' for note in result.notes)
     listed = ""
     if len(result.solutions) > 4:
-        sets = " ".join(_marked(explain.braces(members)) for members in result.solutions)
+        sets = " ".join(f'<span class="nada-set">{html.escape(name)}</span>' for name in explain.solutions(result))
         opened = "" if result.listing == "found" else " open"
         listed = f"<details{opened}><summary>{len(result.solutions)} sets of this size</summary>{sets}</details>"
+    link = f" {audit.LINK}" if result.audit and audit_below else ""
+    first, last = (link, "") if intro else ("", link)
     return (
-        f'<div class="nada-answer {result.verdict}"><p class="nada-intro">{html.escape(intro)}</p>'
-        f"<p><strong>{_marked(explain.headline(result))}</strong> {_marked(explain.support(result))}</p>"
+        f'<div class="nada-answer {result.verdict}"><p class="nada-intro">{html.escape(intro)}{first}</p>'
+        f"<p><strong>{_marked(explain.headline(result))}</strong> {_marked(explain.support(result))}{last}</p>"
         f"{advice}{listed}</div>"
     )
 
@@ -150,10 +157,7 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
 
     left, middle, right = st.columns([1.08, 1.05, 0.87], gap="small")
     with left.container(gap="xxsmall"):
-        text.title(
-            "The search <small>click to inspect a set</small>",
-            "Each dot is a set: <i>●</i> ambiguous, <u>★</u> an answer, grey not visited.",
-        )
+        text.title("The search <small>click to inspect a set</small>", _lattice_key(result))
         chart(
             replay.lattice(study, cursor),
             key=f"{key}-lattice",
@@ -178,6 +182,15 @@ def _steps(replay: Replay, study: Study | None, key: str) -> None:
             on_click=follow,
         )
     st.session_state[f"{key}-shown"] = st.session_state[f"{key}-shown"][0], _written()
+
+
+def _lattice_key(result: Result) -> str:
+    if explain.refuted(result):
+        return "Each dot is a set: <i>●</i> ambiguous, <i>✖</i> refuted, ◇ the audit’s proposal."
+    if any(step.kind == "audit" for step in result.path):
+        answer = ", <u>★</u> an answer" * (result.verdict == "sufficient")
+        return f"Each dot is a set: <i>●</i> ambiguous, - -◇ the audit’s step{answer}."
+    return "Each dot is a set: <i>●</i> ambiguous, <u>★</u> an answer, grey not visited."
 
 
 def _cursor(replay: Replay, study: Study | None) -> Cursor:

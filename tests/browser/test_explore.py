@@ -106,7 +106,7 @@ def test_downloads_and_reopening_the_result(page):
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".nada-answer")).to_contain_text(hostile)
     settle(page)
-    expect(page.get_by_test_id("stMain").locator("img, a, .katex")).to_have_count(0)
+    expect(page.get_by_test_id("stMain").locator("img, a, .katex")).to_have_text(["See the audit ↓"])
 
 
 def test_a_quick_back_undoes_the_last_change(page):
@@ -117,3 +117,27 @@ def test_a_quick_back_undoes_the_last_change(page):
     expect(page.get_by_test_id("stSlider").first).to_contain_text("10,000")
     page.go_forward()
     expect(page.get_by_test_id("stSlider").first).to_contain_text("5,000")
+
+
+def test_the_audit_is_one_key_away_and_back_still_undoes_a_slider(page):
+    visit(page, "/?environment=mountain-car&rho=0.03")
+    page.get_by_role("slider", name="Resolution ρ").press("ArrowLeft")
+    settle(page)
+    expect(page.locator(".nada-answer")).to_contain_text("that is not the state")
+    page.get_by_role("link", name="See the audit").press("Enter")
+    expect(page.locator(".nada-scores")).to_be_in_viewport(ratio=1)
+    settle(page)
+    page.go_back()
+    settle(page)
+    assert "rho=0.01" in page.url and "#" not in page.url
+    page.go_back()
+    settle(page)
+    assert "rho=0.03" in page.url
+    expect(page.get_by_role("slider", name="Resolution ρ")).to_have_attribute("aria-valuetext", "0.03")
+
+
+def test_the_audit_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, "/?environment=cartpole-complex")
+    page.get_by_role("link", name="See the audit").click()
+    expect(page.locator(".nada-scores table")).to_be_in_viewport(ratio=1)

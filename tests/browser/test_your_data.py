@@ -31,8 +31,8 @@ def test_an_upload_stays_text_and_stays_private(page, new_page):
     page.get_by_role("button", name="Check stability").click()
     expect(page.get_by_text("of 20 resamples")).to_contain_text("20 of 20")
     settle(page)
-    expect(page.locator(".nada-dropped")).to_contain_text("<a href=x>")
-    expect(page.get_by_test_id("stMain").locator("img, a[href]")).to_have_count(0)
+    expect(page.locator(".nada-grounds")).to_contain_text("<a href=x>")
+    expect(page.get_by_test_id("stMain").locator("img, a[href]")).to_have_text(["See the audit ↓"])
 
     assert json.loads(downloaded(page, "JSON"))["selected"] == ["=1+1", "![x](y)"]
     assert next(csv.reader(downloaded(page, "Reduced table").splitlines()))[2:4] == ["'=1+1", "![x](y)"]

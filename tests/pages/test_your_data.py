@@ -1,9 +1,11 @@
 import io
 import json
+import re
 
 import pandas as pd
 
 from nada.logs.examples import EXAMPLES
+from tests import results
 from tests.logs.cart import PLAIN
 
 
@@ -19,13 +21,15 @@ def upload(app, content, name="log.csv"):
 def test_it_opens_on_an_example_with_its_answer_and_reasons(open_app):
     app = open_app("your_data")
     assert "{angle, speed}" in shown(app)
-    assert "Redundant, given angle</dt><dd><span>degrees</span><span>height</span>" in shown(app)
+    reason = "Redundant given angle</b>: at most 0.01% unexplained</dt><dd><span>degrees</span> <span>height</span>"
+    assert reason in shown(app)
     assert "nada.select('pendulum.csv')" in app.code[0].value
 
 
 def test_lags_turn_needs_history_into_a_state(open_app):
     app = open_app("your_data", log="pendulum-no-speed")
-    assert "needs-history" in shown(app)
+    assert "needs-history" in shown(app) and "Set Lags to 1 or more." in shown(app) and "--lags" not in shown(app)
+    assert re.search(r'next angle</th>(<td class="".*?</td>){2}<td class="counts"[^>]*>▼', shown(app))
     assert "{angle, angle[t-1]}" in shown(app.number_input(key="link-lags").set_value(1).run())
 
 
@@ -59,3 +63,13 @@ def test_gymnasium(open_app):
     assert "{obs}" in shown(app)
     figures = [json.loads(json.loads(e.proto.json).get("figure", "{}")) for e in app.get("bidi_component")]
     assert "episode end" in figures[-1]["layout"]["yaxis2"]["ticktext"]
+
+
+def test_a_column_that_cannot_be_ruled_out_is_marked(open_app):
+    app = upload(open_app("your_data", log="upload"), results.expert_log().to_csv(index=False).encode())
+    assert re.search("Kept only because it cannot be ruled out</b>: the action [^<]*</dt><dd><span>gust<", shown(app))
+
+
+def test_an_error_names_the_control_that_puts_it_right(open_app):
+    app = upload(open_app("your_data", log="upload"), b"action,reward\n0,1\n1,0\n0,2\n")
+    assert "Give a column the role measurable under Table and roles" in app.error[0].value

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from nada.parameters import SPECS
 from nada.presets import parameters_for, published
 from nada.study import Study
 from nada.ui import runs
+from tests import results
 
 
 def words(app):
@@ -136,11 +138,6 @@ def test_a_result_with_damaged_details_is_refused(open_app, files):
     assert "This result is damaged" in app.toast[0].value and "The state is {x, y}." in words(app)
 
 
-def test_a_result_from_a_newer_version_is_refused(open_app):
-    app = upload(open_app(), json.dumps({"format": "nada-result", "version": 2}))
-    assert "Upgrade NADA" in app.toast[0].value
-
-
 def test_a_saved_log_result_is_replayed_from_its_json_alone(open_app):
     data = ENVIRONMENTS["labyrinth"].sample()
     columns = {"<i>x": 0, "![y](z)": 1}
@@ -155,5 +152,35 @@ def test_a_saved_log_result_is_replayed_from_its_json_alone(open_app):
 
 
 def test_a_result_from_a_newer_version_says_so(open_app):
-    app = upload(open_app(), '{"format": "nada-result", "version": 2}')
+    app = upload(open_app(), '{"format": "nada-result", "version": 3}')
     assert "Upgrade NADA" in app.toast[0].value and "The state is {x, y}." in words(app)
+
+
+def test_the_audit_and_the_reasons_stand_below_the_answer(open_app):
+    said = words(open_app())
+    assert "With the setWith all columnsWith the pastreward0%0%0%next x0%0%0%" in said
+    assert "Redundant given x: 0% unexplainedqx" in said
+
+
+def test_a_coarse_slider_is_refuted_and_named(open_app):
+    app = open_app(environment="pinball", rho=0.01)
+    said = words(app)
+    assert "The estimator chose the empty set, but that is not the state." in said and "Set Resolution ρ to 10." in said
+    assert "--rho" not in said and "No measurable is needed" not in said and "★" not in said
+    assert "Missing from the set" in said and "✖ refuted" in said
+    assert "The audit refutes {}, and asks for" in words(open_app(environment="pinball", rho=0.01, step=2))
+
+
+@pytest.mark.parametrize("file", sorted(Path(__file__).parents[1].glob("stored/result-*.json")), ids=lambda f: f.stem)
+def test_stored_results_of_every_version_are_replayed(open_app, file):
+    result = nada.load(file)
+    app = upload(open_app(), file.read_text("utf-8"))
+    assert answer(result) in words(app) and len(figures(app)) == 3 and not app.error
+    assert ("saved before NADA audited" in words(app)) == ("See the audit" not in words(app)) == (not result.audit)
+    assert all(name in words(app).split("left out")[-1] for name in result.dropped)
+
+
+def test_a_users_names_stay_text_in_the_audit(open_app):
+    stored = results.unresolved().to_json().replace("gust", "<img src=a>").replace('"hum"', '"<u>hum"')
+    markup = " ".join(element.proto.body for element in upload(open_app(), stored).get("html"))
+    assert "next &lt;img src=a&gt;" in markup and "<span>&lt;u&gt;hum</span>" in markup and "<img" not in markup

@@ -96,3 +96,8 @@ def test_undo_brings_back_what_shrinking_cut_off():
 def test_no_lesson_waits_for_a_compiler():
     script = "import sys, nada.ui.learn.course, nada.learn.payoff as p; p.check(2); sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_the_sandbox_shows_the_audit_of_its_answer(open_app):
+    markup = " ".join(element.proto.body for element in open_app("learn", lesson="sandbox", run=1).get("html"))
+    assert "With all columns" in markup and 'href="#audit"' not in markup

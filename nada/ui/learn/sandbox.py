@@ -12,6 +12,7 @@ from nada.learn.formulas import FUNCTIONS
 from nada.learn.sandbox import MOST_SLIP, SIDES, Sandbox, starter
 from nada.study import Study
 from nada.ui import links, text
+from nada.ui.audit import show_audit
 from nada.ui.chart import Click, chart
 from nada.ui.export import download
 from nada.ui.learn.frame import height, readout, switch, toolbar
@@ -153,5 +154,9 @@ def _run(sandbox: Sandbox) -> None:
     if held is None or held[0] != sandbox.to_json():
         held = st.session_state["sandbox-study"] = sandbox.to_json(), Study.of_environment(sandbox.labyrinth())
     back = dict.fromkeys(("run", *CURSOR))
-    st.button("Back to building", icon=":material/edit:", on_click=links.write, kwargs=back)
-    show_study(held[1], intro=f"Your {sandbox.width} × {sandbox.height} labyrinth.")
+    row = st.container(horizontal=True, gap="xsmall")
+    row.button("Back to building", icon=":material/edit:", on_click=links.write, kwargs=back)
+    # A lesson fits one screen, so the audit opens over it.
+    if result := show_study(held[1], intro=f"Your {sandbox.width} × {sandbox.height} labyrinth.", audit_below=False):
+        with row.popover("See the audit"):
+            show_audit(result)

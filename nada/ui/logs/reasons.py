@@ -1,4 +1,4 @@
-"""Below the answer: why each column is in or out, how stable that is, and how to take it away."""
+"""Below the answer: what each selected column is for, how stable that is, and how to take it away."""
 
 import html
 from typing import Any
@@ -7,7 +7,7 @@ import streamlit as st
 
 from nada import explain
 from nada.ambiguity.judgement import Witness
-from nada.figures.evidence import agreement, outcomes, predictions
+from nada.figures.evidence import MOST_ARROWS, agreement, outcomes, prediction_grid, predictions
 from nada.logs import Log
 from nada.logs.examples import EXAMPLES
 from nada.logs.export import reduced_csv
@@ -20,37 +20,22 @@ from nada.ui import jobs, links, text
 from nada.ui.chart import chart
 from nada.ui.export import download
 from nada.ui.logs.source import Chosen
-from nada.words import listing
 
 RESAMPLES = 20
-MOST_NAMES = 30
-REASONS = {
-    "irrelevant": "Irrelevant: no help in predicting the target or the state",
-    "constant": "Constant: the same in every row",
-}
+MOST_WITNESSES = 8
+"""A larger set has too many pairs of rows, and too wide, to show them all at once."""
 
 
 def show_predictions(result: Result) -> None:
-    text.title("What each column is needed for", "An arrow gives the share of an outcome’s ambiguity that it resolves.")
+    crowded = len(result.selected) > MOST_ARROWS
+    mark = "A bluer cell is a larger" if crowded else "An arrow gives the"
+    text.title("What each column is needed for", f"{mark} share of an outcome’s ambiguity that it resolves.")
     if result.selected:
-        height = min(max(52 * len(outcomes(result)) + 50, 200), 700)
-        chart(predictions(result), key="predictions", height=height, name="What each column is needed for")
+        height = min(max((18 if crowded else 52) * len(outcomes(result)) + 50, 380 if crowded else 200), 700)
+        figure = prediction_grid(result) if crowded else predictions(result)
+        chart(figure, key="predictions", height=height, name="What each column is needed for")
     else:
         st.caption("No column was selected.")
-
-
-def show_dropped(result: Result) -> None:
-    text.title("Why the others were left out", "Redundant ones may stand in for a selected column.")
-    groups: dict[str, list[str]] = {}
-    reasons = REASONS | (
-        {"irrelevant": "Not seen to help, on too little evidence"} if result.verdict == "undecided" else {}
-    )
-    for name, why in sorted(result.dropped.items(), key=lambda item: not item[1].given):
-        groups.setdefault(reasons.get(why.reason) or f"Redundant, given {listing(why.given)}", []).append(name)
-    for name, cause in result.source.details["set_aside"].items():
-        groups.setdefault(f"Not a candidate: {cause}", []).append(name)
-    items = "".join(f"<dt>{html.escape(why)}</dt><dd>{_chips(names)}</dd>" for why, names in groups.items())
-    text.show(f'<dl class="nada-dropped">{items or "<dt>Every candidate is needed.</dt>"}</dl>')
 
 
 def show_stability(study: Study, result: Result) -> None:
@@ -83,7 +68,9 @@ def show_witnesses(result: Result) -> None:
             "Rows to look up",
             "Without a selected column, these two rows of your log look alike and yet end differently.",
         )
-        text.show(f'<div class="nada-witnesses">{"".join(_witness(result, *pair) for pair in witnesses.items())}</div>')
+        tables = f'<div class="nada-witnesses">{"".join(_witness(result, *pair) for pair in witnesses.items())}</div>'
+        folded = f"<details><summary>{len(witnesses)} pairs of rows</summary>{tables}</details>"
+        text.show(folded if len(witnesses) > MOST_WITNESSES else tables)
 
 
 def show_export(chosen: Chosen, log: Log, result: Result, given: dict[str, Any]) -> None:
@@ -99,11 +86,6 @@ def show_export(chosen: Chosen, log: Log, result: Result, given: dict[str, Any])
         download("nada-reduced.csv", lambda: reduced_csv(log.transitions, result.selected), hint, label="Reduced table")
         if chosen.intro and stem in EXAMPLES:
             download(f"{stem}.csv", lambda: EXAMPLES[stem].csv, "The whole made-up log.", label="Example log")
-
-
-def _chips(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
-    return "".join(f"<span>{html.escape(name)}</span>" for name in names[:MOST_NAMES]) + more
 
 
 def _witness(result: Result, name: str, witness: Witness) -> str:
