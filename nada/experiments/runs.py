@@ -51,11 +51,12 @@ class Outcome:
     solutions: tuple[Members, ...]
     verdict: Verdict
     advice: str
-    """What the run itself said limits its verdict."""
+    """What the run itself said limits its verdict. It names no flag, since pages quote it too."""
     ambiguity: float
     moves: str
     """One way from the empty set to the selected one: the thesis's "decision sequence"."""
     sets_scored: int
+    """By the search. A set that the audit only points to is not counted."""
     seconds: float
     """Processor time. It is less for a run that reuses another's samples and neighbours."""
 
@@ -76,10 +77,10 @@ def perform(trial: Trial) -> Outcome:
         selected=tuple(result.selected),
         solutions=tuple(map(tuple, result.solutions)),
         verdict=result.verdict,
-        advice=" ".join(result.advice),
+        advice=" ".join(note.text for note in result.notes),
         ambiguity=result.judgement.ambiguity,
         moves=_moves(result),
-        sets_scored=len({step.members for step in result.path}),
+        sets_scored=len({step.members for step in result.path if step.adopted or step.kind != "audit"}),
         seconds=seconds,
     )
 

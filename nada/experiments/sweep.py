@@ -17,6 +17,7 @@ from nada.experiments.runs import Memory, Outcome, Trial, outcomes
 from nada.experiments.truth import GRADES, Grade, tally
 from nada.experiments.workers import Workers
 from nada.saved import parse
+from nada.words import many
 
 
 @dataclass(frozen=True)
@@ -150,10 +151,18 @@ class Sweep:
         answers = {tuple(run.outcome.selected for run in self.by_cell[cell]) for cell in own}
         if self.finished and len(answers) == 1 < len(own):
             where = ", with the same answers at every setting"
-        return f"The {estimator} estimator is right in {right} of {runs} runs{where}." if runs else ""
+        record = f"The {estimator} estimator is right in {right} of {runs} runs{where}." if runs else ""
+        return record + _warnings([run.outcome for cell in own for run in self.by_cell[cell]])
 
     def _ordered(self) -> tuple[Run, ...]:
         return tuple(run for runs in self.by_cell.values() for run in runs)
+
+
+def _warnings(outcomes: list[Outcome]) -> str:
+    """How often a user would have been told that a set lacks something. One that is too large is still sufficient."""
+    lacking = [outcome for outcome in outcomes if outcome.grade in ("too small", "wrong")]
+    warned = sum(outcome.verdict != "sufficient" for outcome in lacking)
+    return f" The verdict warns in {warned} of the {many(len(lacking), 'run')} whose set falls short." * bool(lacking)
 
 
 def sweep(

@@ -7,7 +7,7 @@ import pytest
 
 import nada
 from nada.experiments.plan import Cell, Plan
-from nada.experiments.runs import perform
+from nada.experiments.runs import Trial, perform
 from nada.experiments.sweep import Sweep, fill, opening, sweep
 from nada.experiments.workers import Workers
 
@@ -34,7 +34,19 @@ def test_tallies_count_the_runs(small):
     few, many = small.tallies.values()
     assert few.grades["right"] < 2
     assert (many.runs, many.size, str(many), many.chosen) == (2, 2, "2 right", {"x": 2, "y": 2})
-    assert small.headline().endswith("on every seed at Samples = 3,000.")
+    short = 2 - few.grades["right"] - few.grades["too large"]
+    assert f"on every seed at Samples = 3,000. The verdict warns in {short} of the {short} run" in small.headline()
+
+
+def test_the_headline_owns_up_to_a_short_set_that_was_called_sufficient(small):
+    runs = tuple(replace(run, outcome=replace(run.outcome, verdict="sufficient")) for run in small.runs)
+    assert "The verdict warns in 0 of the" in replace(small, runs=runs).headline()
+
+
+def test_a_refuted_run_is_graded_and_costed_on_what_the_estimator_chose():
+    outcome = perform(Trial.of("pinball", rho=0.01))
+    assert (outcome.selected, outcome.grade, outcome.verdict, outcome.sets_scored) == ((), "too small", "undecided", 1)
+    assert "Resolution ρ" in outcome.advice and "--" not in outcome.advice
 
 
 def test_csv_and_json_hold_every_run(small):
@@ -82,6 +94,7 @@ def test_the_stored_sweep_is_what_the_product_computes():
         seed = stored.plan.seeds[turn % len(stored.plan.seeds)]
         fresh, kept = perform(stored.plan.trial(cell, seed)), timeless(stored)[cell, seed]
         assert (fresh.selected, fresh.grade, fresh.sets_scored) == (kept.selected, kept.grade, kept.sets_scored)
+        assert fresh.verdict == kept.verdict
 
 
 def test_a_larger_kappa_gives_fewer_measurables_down_to_none():
