@@ -42,7 +42,7 @@ def _auto(auditor: Auditor, parameters: Parameters, environment: Environment | N
     trail = Trail(auditor.counts or Neighbourhoods(*auditor.sample(), parameters))
     blamed = () if auditor.counts else _blamed(environment, parameters)
     # Whoever turns a setting down wants to see what that does, so then the audit only refutes.
-    return Engine(trail, (upheld if blamed else repaired)(trail, auditor, Climb(trail).propose()), blamed)
+    return Engine(trail, upheld(trail, auditor, Climb(trail).propose()) if blamed else repaired(trail, auditor), blamed)
 
 
 def _thesis(auditor: Auditor, parameters: Parameters, environment: Environment | None) -> Engine:

@@ -14,7 +14,9 @@ Verdict: TypeAlias = Literal["sufficient", "needs-history", "undecided"]
 
 OBSTACLES: dict[Obstacle, str] = {
     "action": "the action gives it away, so their effects cannot be told apart",
+    "collinear": "it keeps too close to the selected measurables for their effects to be told apart",
     "seldom": "it moved too seldom to show what it does",
+    "shocks": "it is jolted by the same events that the set cannot predict",
     "weak": "its effect cannot be bounded closely enough",
 }
 

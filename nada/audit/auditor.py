@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nada.ambiguity.auto.counts import Counts, recurring_states
 from nada.ambiguity.judgement import Extension
+from nada.audit.bounds import obstacles
 from nada.audit.candidates import Candidates
 from nada.audit.columns import ColumnTest
 from nada.audit.leaks import after_action
 from nada.audit.outcomes import Outcomes
-from nada.audit.report import Review
+from nada.audit.report import Obstacle, Review
 from nada.audit.review import review
 from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE
 from nada.prediction.functions import Functions
@@ -27,6 +28,13 @@ QUICK_SAMPLES = 5_000
 
 _REVIEWS: WeakKeyDictionary[Transitions, dict[Any, Any]] = WeakKeyDictionary()
 """Runs that differ in one slider share their samples, and mostly their answer."""
+
+
+class Need(NamedTuple):
+    effect: Extension | None
+    """What a measurable does for the outcomes of a set, if anything."""
+    obstacle: Obstacle | None = None
+    """Why the log could not rule it out, even if it did nothing."""
 
 
 class Auditor:
@@ -65,27 +73,31 @@ class Auditor:
             self._sample = indices, sample, Functions(sample)
         return self._sample[1:]
 
-    def review(self, members: Members) -> Review:
-        if members not in self._known:
+    def review(self, members: Members, features: bool = True) -> Review:
+        """Without `features`, a long list of near-functions is passed over, which is enough to refute most sets."""
+        skipped = () if features else self.sample()[0].features
+        if (members, skipped) not in self._known:
             sample, functions = self.sample(members)
-            others = tuple(name for name in self.data.names if name not in members)
+            others = tuple(name for name in self.data.names if name not in members and name not in skipped)
             outcomes = Outcomes(sample, members, self._seed)
             candidates = Candidates(sample, functions, members, others, self._seed)
             exact = self.counts.judge(members) if self.counts else None
-            self._known[members] = review(outcomes, candidates, exact, sample if exact else self._thinned[0])
-        return self._known[members]
+            self._known[members, skipped] = review(outcomes, candidates, exact, sample if exact else self._thinned[0])
+        return self._known[members, skipped]
 
-    def need(self, members: Members, name: str, quick: bool = False) -> Extension | None:
-        """What one more measurable does for a set, if anything. If `quick`, only what a small sample shows plainly."""
+    def need(self, members: Members, name: str, quick: bool = False) -> Need:
+        """The case for one more measurable. If `quick`, only what a small sample shows plainly."""
         if self.counts and (found := self.counts.judge(members).extension(name)):
-            return found
+            return Need(found)
         if (key := (members, name, quick)) not in self._known:
             sample, functions = self._thinned if quick else self.sample(self.data.members([*members, name]))
             candidates = Candidates(sample, functions, members, (name,), self._seed)
-            effects: tuple[Extension, ...] = ()
+            need = Need(None)
             if (candidates.unexplained > NEGLIGIBLE**2).any():
-                effects = ColumnTest(Outcomes(sample, members, self._seed, quick), candidates, quick).every_effect()
-            self._known[key] = effects[0] if effects else None
+                test = ColumnTest(Outcomes(sample, members, self._seed, quick), candidates, quick, member=True)
+                effect = next(iter(test.missing()), None)
+                need = Need(effect, None if quick else obstacles(test).get(name))
+            self._known[key] = need
         return self._known[key]
 
     def varies(self, members: Members, name: str) -> bool:
@@ -109,7 +121,7 @@ class Auditor:
 
     def sources(self, members: Members) -> Iterator[tuple[str, str]]:
         """Each member that is a function of one column which the set does not fix, with that column."""
-        loose = [name for name, why in self.review(members).dropped.items() if why.bound is not None]
+        loose = [name for name, why in self.review(members, features=False).dropped.items() if why.bound is not None]
         sample, functions = self.sample(members)
         real = [j for j in self.data.indices(members) if self.data.measurables[j].labels is None]
         variables = np.searchsorted(sample.now.owners, real)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from nada.audit import shocks
 from nada.audit.columns import ColumnTest
 from nada.audit.report import Obstacle
-from nada.prediction.constants import FIXED, NEGLIGIBLE, TOLERANCE
+from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE, TOLERANCE
 from nada.prediction.dependence import MARGIN, effective_blocks, in_blocks, threshold
 from nada.prediction.residuals import normalised, squares
-from nada.transitions import Array
+from nada.transitions import TERMINATED, Array
 
 
 def bounds(test: ColumnTest) -> Array:
@@ -25,7 +26,9 @@ def obstacles(test: ColumnTest) -> dict[str, Obstacle]:
     """The columns that vary on their own, and that the test cannot rule out."""
     found: dict[Obstacle, Array] = {
         "weak": bounds(test) > TOLERANCE,
-        "seldom": _seldom(test),
+        "seldom": _seldom(test) & test.searched,
+        "collinear": _collinear(test),
+        "shocks": shocks.among_candidates(test),
         "action": _given_away(test),
     }
     return {test.candidates.names[j]: why for why, which in found.items() for j in np.flatnonzero(which & _free(test))}
@@ -59,6 +62,18 @@ def _beyond_action(test: ColumnTest) -> Array:
 
 def _given_away(test: ColumnTest) -> Array:
     return _beyond_action(test) <= FIXED
+
+
+def _collinear(test: ColumnTest) -> Array:
+    """Which variables have a memory of their own, but keep so close to the members that an effect could hide there.
+
+    The test sees only what the members leave of a variable, so its variance inflation divides the test's power.
+    """
+    outcomes, left = test.outcomes, test.candidates.unexplained
+    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * np.not_equal(outcomes.names, TERMINATED)
+    return (
+        test.searched & test.lasting & (left <= JUMPS) & (unseen.max() > TOLERANCE * left) & ~test.candidates.converging
+    )
 
 
 def _seldom(test: ColumnTest) -> Array:

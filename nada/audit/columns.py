@@ -33,8 +33,11 @@ class Effect:
 class ColumnTest:
     """Three families of tests: each column's linear effect, all of them together, and screened nonlinear terms."""
 
-    def __init__(self, outcomes: Outcomes, candidates: Candidates, quick: bool = False) -> None:
-        """If `quick`, a narrow pass counts as none, and the outcomes' model is never trained again."""
+    def __init__(self, outcomes: Outcomes, candidates: Candidates, quick: bool = False, member: bool = False) -> None:
+        """If `quick`, only linear effects are tested.
+
+        A column that is a `member` already stays on a narrow pass, since the burden of proof is on dropping.
+        """
         self.outcomes, self.candidates, self._quick = outcomes, candidates, quick
         self.new = np.zeros_like(candidates.residuals)
         """What neither the members nor the action tell of each variable."""
@@ -42,23 +45,30 @@ class ColumnTest:
         self.screened_bounds = np.zeros(len(self.new))
         self.passed = np.zeros(len(self.new), bool)
         """Which variables a test has found to help, whether or not misfit could account for that."""
+        self.features = np.isin(candidates.names, outcomes.sample.features)
         self._found: list[Effect] = []
         # One column that is tested alone was picked from all the others, so they count as its rivals.
         self._rivals = max((len(outcomes.sample.now) - len(outcomes.state)) / max(len(self.new), 1), 1)
         self.threshold = threshold(2 * len(outcomes.names) * len(self.new) * self._rivals)
-        self._retrained = len(outcomes.efforts) < 2
+        self._retrained = member or len(outcomes.efforts) < 2
         self._update(np.flatnonzero(candidates.unexplained > NEGLIGIBLE**2))
 
     def missing(self) -> tuple[Extension, ...]:
         """The columns that the set lacks, best first, less those that only repeat an earlier one."""
-        self._found = (
-            self._distinct(self._sure(self._linear)) or self._sure(self._screened) or self._sure(self._together)
-        )
+        self._found = self._distinct(self._sure(self._linear))
+        if not self._found and not self._quick:
+            self._found = self._sure(self._screened) or self._sure(self._together)
         return self._extensions(self._found)
 
-    def every_effect(self) -> tuple[Extension, ...]:
-        """The same without stopping at the first family that finds something, to learn all that a member is for."""
-        return self._extensions([*self._sure(self._linear), *self._sure(self._screened)])
+    @property
+    def searched(self) -> Array:
+        """The variables in which more than a linear effect is looked for."""
+        return ~self.candidates.fixed & ~self.features
+
+    @property
+    def lasting(self) -> Array:
+        """Whether what is new in each variable carries over to the next step, as noise and rounding do not."""
+        return np.vecdot(self.new[:, 1:], self.new[:, :-1]) > PLAINER * squares(self.new)
 
     def refine(self, variables: Array) -> None:
         self._update(self.candidates.refine(variables))
@@ -81,7 +91,7 @@ class ColumnTest:
                 effect for effect in large if effect.z < effect.threshold + MARGIN and tied[effect.variables].any()
             ]
             sure = [effect for effect in large if self._retrained or effect not in narrow]
-            if sure or (narrow and self._quick):
+            if sure:
                 return sure
             if narrow:
                 self._retrained = True
@@ -109,19 +119,17 @@ class ColumnTest:
         self.plain, self.robust = every_pair(self.outcomes.residuals, self.new), every_pair(usual, self.new)
         # The little that is left of a fixed column may be a speed between two close positions, or a node of a rod.
         effect = self.plain.share * unexplained
-        lasting = np.vecdot(self.new[:, 1:], self.new[:, :-1]) > PLAINER * squares(self.new)  # Rounding does not last.
-        amplified = (
-            (self.plain.share >= JUMPS) & (JUMPS * effect >= candidates.unexplained) & lasting & ~candidates.gridded
-        )
-        large = amplified | (effect >= TOLERANCE + candidates.unexplained)
+        amplified = (self.plain.share >= JUMPS) & (JUMPS * effect >= candidates.unexplained) & self.lasting
+        large = (amplified & ~candidates.gridded) | (effect >= TOLERANCE + candidates.unexplained)
         for tested, weight in ((self.plain, unexplained), (self.robust, weights[:, None])):
-            passed = (tested.z >= self.threshold) & (large | (~candidates.fixed & counts(tested.share, weight)))
+            enough = counts(tested.share, weight) & (~self.features | (tested.share >= JUMPS))
+            passed = (tested.z >= self.threshold) & (large | (~candidates.fixed & enough))
             for k, j in np.transpose(np.nonzero(passed)).tolist():
                 yield Effect(k, [j], tested.share[k, j], tested.z[k, j], self.threshold, self.new[j])
 
     def _together(self) -> Iterator[Effect]:
         """Many small causes. Those that seem to help at all are taken, and the search removes the wrong ones."""
-        free = np.flatnonzero(~self.candidates.fixed)
+        free = np.flatnonzero(self.searched)
         if len(free) < 2:
             return
         usual, weights = self._typical()
@@ -134,7 +142,7 @@ class ColumnTest:
 
     def _screened(self) -> Iterator[Effect]:
         outcomes, (usual, weights) = self.outcomes, self._typical()
-        free, responses = np.flatnonzero(~self.candidates.fixed), np.flatnonzero(weights > NEGLIGIBLE)
+        free, responses = np.flatnonzero(self.searched), np.flatnonzero(weights > NEGLIGIBLE)
         self.screened_bounds[:] = 0
         if not len(free) or not len(responses):
             return

@@ -8,8 +8,9 @@ from nada.transitions import Members
 from nada.words import percent, series
 
 Cause: TypeAlias = Literal["state", "clock", "noise", "saturation", "unclear"]
-Obstacle: TypeAlias = Literal["action", "seldom", "weak"]
-"""Why a log cannot rule a column out: the action gives it away, it seldom moved, or its effect has too wide a bound."""
+Obstacle: TypeAlias = Literal["action", "collinear", "seldom", "shocks", "weak"]
+"""Why a log cannot rule a column out: the action gives it away, the members nearly do, it seldom moved, it takes part
+in the shocks that the set cannot predict, or its effect has too wide a bound."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class Review:
     dropped: dict[str, Dropped]
     obstacles: dict[str, Obstacle]
     """The left-out measurables that the log cannot rule out."""
+    coupled: Members
+    """The members that share the others' shocks, so that no test could clear them for removal."""
     detectable: float
     events: dict[str, int]
     """For each target that is unexplained and surprises too seldom to be tested, about how often it does."""

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from nada.ambiguity.judgement import Judgement, rounded
-from nada.audit import bounds, screens
+from nada.audit import bounds, screens, shocks
 from nada.audit.candidates import Candidates
 from nada.audit.columns import ColumnTest
 from nada.audit.history import HistoryTest
@@ -25,7 +25,7 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
     test, data = ColumnTest(outcomes, candidates), outcomes.sample.data
     audit = _audit(test, exact)
     if not audit.missing:  # A column that may be a function of the set gets one better model, for its reason's sake.
-        test.refine(np.flatnonzero(~candidates.fixed & candidates.converging & (candidates.unexplained <= JUMPS)))
+        test.refine(np.flatnonzero(test.searched & candidates.converging & (candidates.unexplained <= JUMPS)))
     obstacles, detectable = bounds.obstacles(test), bounds.detectable(test)
     unexplained = np.minimum(outcomes.unexplained, 1)
     targets = np.isin(outcomes.names, data.outcome_names(data.kept))
@@ -39,6 +39,7 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
         audit=audit,
         dropped=_dropped(test, audit, obstacles, candidates.inputs(small)),
         obstacles=obstacles,
+        coupled=shocks.among_members(outcomes, test.threshold),
         detectable=rounded(max(detectable.max(), NEGLIGIBLE)),
         events={outcomes.names[k]: max(round(blocks[k]), 1) for k in np.flatnonzero(rare)},
         wanted=round(max(audit.samples, 10) * unseen / TOLERANCE) if unseen > TOLERANCE else None,
@@ -54,7 +55,7 @@ def _audit(test: ColumnTest, exact: Judgement | None) -> Audit:
     missing = (exact.extensions[:1] if exact else ()) or missing
     if not missing and sample.age.any():
         before, with_history = outcomes.unexplained, outcomes.residuals
-        if past := past_of(outcomes, candidates.values[~candidates.fixed]):
+        if past := past_of(outcomes, candidates.values[test.searched]):
             memory = HistoryTest(outcomes, past)
             history, with_history = memory.history(), memory.with_history
         # That may have trained a better model, which can show a column that the first one hid.

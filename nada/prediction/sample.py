@@ -8,6 +8,7 @@ import numpy as np
 from nada.codes import codes, fingerprints, representatives
 from nada.prediction.constants import NEGLIGIBLE, STRAIGHT
 from nada.prediction.encoding import HUGE, Encoded, encode, scale
+from nada.prediction.features import first_feature
 from nada.transitions import Array, Members, Transitions
 
 STRETCHES = 10
@@ -31,6 +32,8 @@ class Sample:
     """Whether states recur exactly, so that copies are to be expected and look-alikes need no model."""
     now: Encoded
     actions: Encoded
+    features: Members
+    """The measurables from the start of a long list of near-functions on. Only a large effect gets one into a set."""
     _responses: dict[str, Encoded] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -47,7 +50,8 @@ class Sample:
         actions = encode(acted, [column.labels is not None for column in data.action_columns])
         if not recurring and not now.discrete.all():
             usable &= _originals([*values, *acted, data.reward[indices]])
-        return cls(data, indices, int((~second).sum()), usable, recurring, now, actions)
+        features = () if recurring else data.members(data.names[j] for j in now.owners[first_feature(now.values) :])
+        return cls(data, indices, int((~second).sum()), usable, recurring, now, actions, features)
 
     def thinned(self, size: int, rng: np.random.Generator) -> "Sample":
         """At most this many transitions, drawn at random but for a share that is kept for rare targets."""
@@ -79,10 +83,10 @@ class Sample:
         For a number among the members that is its change, since its next value is mostly its present one.
         """
         names = self.data.outcome_names(members)
-        parts = [self._response(name).values for name in names]
+        parts = [self.response(name).values for name in names]
         return np.concatenate(parts), tuple(name for name, part in zip(names, parts, strict=True) for _ in part)
 
-    def _response(self, name: str) -> Encoded:
+    def response(self, name: str) -> Encoded:
         if name not in self._responses:
             values, rounding = _outcome(self.data, name, self.indices)
             self._responses[name] = encode(values[None], [self.data.outcome(name)[0].labels is not None], rounding)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from nada.ambiguity.judgement import Extension
 from nada.audit.auditor import Auditor
@@ -12,6 +13,11 @@ from nada.search.steps import Ending, Search, Walk
 from nada.search.trail import Trail, without
 from nada.transitions import Members
 from nada.words import series
+
+LARGE = 24
+"""In more dimensions than this, neighbourhoods miss too much to prune a set, and that is left to the audit."""
+TIES: tuple[Obstacle, ...] = ("collinear", "shocks")
+"""The obstacles that tie a column to the set itself, and that more of the same log would hardly lift."""
 
 
 def upheld(trail: Trail, auditor: Auditor, proposal: Search) -> Search:
@@ -26,14 +32,14 @@ def upheld(trail: Trail, auditor: Auditor, proposal: Search) -> Search:
     return replace(ending, solutions=(best, *filter(partial(holds, auditor, best), ending.solutions[1:])))
 
 
-def repaired(trail: Trail, auditor: Auditor, proposal: Search) -> Search:
-    """Add what the audit misses and remove what it does not, until it has nothing to change."""
-    ending = yield from proposal
+def repaired(trail: Trail, auditor: Auditor) -> Search:
+    """Propose a set, add what the audit misses and remove what it does not, until it has nothing to change."""
     repair, climb = _Repair(trail, auditor), Climb(trail)
+    ending = yield from climb.propose(inf if trail.estimator.exact else LARGE)
     best = yield from repair.grow(ending.solutions[0])
     while True:
         smaller = yield from repair.shrink((yield from repair.refine(best)))
-        if smaller != ending.solutions[0]:
+        if smaller != ending.solutions[0] or len(smaller) > LARGE:
             plainer = yield from climb.simplify(smaller, partial(repair.may_swap, smaller))
             smaller = (yield from repair.shrink(plainer)) if plainer else smaller
         repair.removed.update(without(best, *smaller))
@@ -64,7 +70,9 @@ class _Repair:
 
     def grow(self, best: Members) -> Walk[Members]:
         while True:
-            review = self._auditor.review(best)
+            review = self._auditor.review(best, features=False)
+            if not (review.audit.missing or set(TIES) & set(review.obstacles.values())):
+                review = self._auditor.review(best)
             history = review.audit.history
             if missing := review.audit.missing:
                 self._asked |= {item.name: item for item in missing}
@@ -101,19 +109,24 @@ class _Repair:
     def shrink(self, best: Members) -> Walk[Members]:
         """Keep the members that the target needs, directly or through others."""
         staying = [name for name in best if name in self.removed or name in self.obstacles]
-        roots = self._data.outcome_names(self._data.members([*self._data.kept, *staying]))
         needs = {name: self._plain_need(best, name) for name in without(best, *self._data.kept)}
+        for name in without(self._auditor.review(best, features=False).coupled, *self._data.kept):
+            if needs[name] or self._auditor.varies(without(best, name), name):
+                needs[name] = needs[name] or self._auditor.need(without(best, name), name, quick=True).effect
+                self.obstacles.setdefault(name, "shocks")
+                staying.append(name)
+        roots = self._data.outcome_names(self._data.members([*self._data.kept, *staying]))
         tests = dict.fromkeys(without(best, *roots), 0)
         while idle := without(best, *reachable(roots, needs)):
             if waiting := [name for name in reversed(idle) if tests[name] < 2]:
                 # Quick tests go first. Then the member that most others hang on, or else the latest column.
                 name = max(waiting, key=lambda name: (-tests[name], len(reachable((name,), needs))))
-                found, known = self._auditor.need(without(best, name), name, quick=not tests[name]), needs[name]
-                needs[name] = (
-                    replace(found, resolves=known.resolves | found.resolves) if found and known else found or known
-                )
+                found, obstacle = self._auditor.need(without(best, name), name, quick=not tests[name])
+                needs[name] = _merged(needs[name], found)
                 tests[name] += 1
-                idle = (name,) if tests[name] == 2 and not needs[name] else ()
+                if obstacle and obstacle in TIES:
+                    self.obstacles[name], roots = obstacle, (*roots, name)
+                idle = (name,) if tests[name] == 2 and not needs[name] and name not in roots else ()
             if idle:
                 note = f"On held-out samples, nothing else needs {series(idle)}."
                 yield from self._trail.move("audit", best, without(best, *idle), adopted=True, note=note)
@@ -143,6 +156,10 @@ class _Repair:
             and self.obstacles.keys().isdisjoint(without(best, *other))
             and holds(self._auditor, best, other)
         )
+
+
+def _merged(known: Extension | None, found: Extension | None) -> Extension | None:
+    return replace(found, resolves=known.resolves | found.resolves) if found and known else found or known
 
 
 def _names(missing: tuple[Extension, ...]) -> Members:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import combinations
-from math import comb
+from math import comb, inf
 from typing import TypeAlias
 
 import numpy as np
@@ -30,9 +30,12 @@ class Climb:
     def __init__(self, trail: Trail) -> None:
         self.trail, self.data, self.judged = trail, trail.data, trail.judged
 
-    def propose(self) -> Search:
+    def propose(self, largest: float = inf) -> Search:
+        """A set that is larger than `largest` is proposed as the climb found it."""
         yield from self.trail.move("start", None, self.data.kept)
-        best = yield from self._settle((yield from self.ascend(self.data.kept)))
+        if len(best := (yield from self.ascend(self.data.kept))) > largest:
+            return Ending((best,), smallest=False)
+        best = yield from self._settle(best)
         smallest = yield from self._scan_below(best)
         if smallest is not None and smallest != best:
             best = yield from self._settle(smallest)

@@ -63,7 +63,7 @@ class Grouping:
         self._sample, self._functions, self._members = sample, functions, members
         data = sample.data
         state = sample.now.of(data.indices(members))
-        self._variables = np.flatnonzero(~np.isin(sample.now.owners, state.owners))
+        self._variables = np.flatnonzero(~np.isin(sample.now.owners, data.indices([*members, *sample.features])))
         self._others = [data.names[j] for j in sample.now.owners[self._variables]]
         responses, self._outcomes = sample.responses(members)
         self._values = np.concatenate([responses, sample.now.values[self._variables]])
