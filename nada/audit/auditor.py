@@ -82,8 +82,18 @@ class Auditor:
             outcomes = Outcomes(sample, members, self._seed)
             candidates = Candidates(sample, functions, members, others, self._seed)
             exact = self.counts.judge(members) if self.counts else None
-            self._known[members, skipped] = review(outcomes, candidates, exact, sample if exact else self._thinned[0])
+            found = review(outcomes, candidates, exact, sample if exact else self._thinned[0])
+            self._known[members, skipped] = self._against_all(members, found, features)
         return self._known[members, skipped]
+
+    def _against_all(self, members: Members, found: Review, features: bool) -> Review:
+        """The past shows a hidden state only if it still helps beside the columns that could not be ruled out."""
+        if not (history := found.audit.history) or not history.hidden or not found.obstacles:
+            return found
+        wider = self.review(self.data.members([*members, *found.obstacles]), features).audit
+        if wider.history and wider.history.hidden and wider.history.outcome in found.audit.errors:
+            return found
+        return replace(found, audit=replace(found.audit, history=replace(history, cause="unclear")))
 
     def need(self, members: Members, name: str, quick: bool = False) -> Need:
         """The case for one more measurable. If `quick`, only what a small sample shows plainly."""
@@ -104,10 +114,13 @@ class Auditor:
         """Whether a measurable is plainly no function of a set."""
         if self.counts:
             return name not in self.counts.judge(members).determined
-        candidates = Candidates(*self._thinned, members, (name,), self._seed)
-        while len(candidates.refine(np.flatnonzero(candidates.converging & ~candidates.fixed))):
-            pass
-        return not candidates.fixed.all() and not (candidates.unexplained <= FIXED).all()
+        if (key := ("varies", members, name)) not in self._known:
+            candidates = Candidates(*self._thinned, members, (name,), self._seed)
+            while (candidates.unexplained > FIXED).any():
+                if not len(candidates.refine(np.flatnonzero(candidates.converging & ~candidates.fixed))):
+                    break
+            self._known[key] = not candidates.fixed.all() and not (candidates.unexplained <= FIXED).all()
+        return self._known[key]
 
     def fixes(self, members: Members, names: Members) -> bool:
         """Whether a set fixes these measurables everywhere, so that it holds whatever they do."""

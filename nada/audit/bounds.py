@@ -5,7 +5,7 @@ import numpy as np
 from nada.audit import shocks
 from nada.audit.columns import ColumnTest
 from nada.audit.report import Obstacle
-from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE, TOLERANCE
+from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE, PLAINER, TOLERANCE
 from nada.prediction.dependence import MARGIN, effective_blocks, in_blocks, threshold
 from nada.prediction.residuals import normalised, squares
 from nada.transitions import TERMINATED, Array
@@ -70,10 +70,10 @@ def _collinear(test: ColumnTest) -> Array:
     The test sees only what the members leave of a variable, so its variance inflation divides the test's power.
     """
     outcomes, left = test.outcomes, test.candidates.unexplained
-    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * np.not_equal(outcomes.names, TERMINATED)
-    return (
-        test.searched & test.lasting & (left <= JUMPS) & (unseen.max() > TOLERANCE * left) & ~test.candidates.converging
-    )
+    poor = (outcomes.unexplained > JUMPS) & np.not_equal(outcomes.names, TERMINATED)
+    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * poor
+    hiding = (left <= JUMPS) & (unseen.max() > TOLERANCE * left) & ~test.candidates.converging
+    return test.searched & test.lasting & (hiding | ((left <= PLAINER) & (bounds(test) > TOLERANCE)))
 
 
 def _seldom(test: ColumnTest) -> Array:

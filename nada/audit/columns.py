@@ -36,9 +36,10 @@ class ColumnTest:
     def __init__(self, outcomes: Outcomes, candidates: Candidates, quick: bool = False, member: bool = False) -> None:
         """If `quick`, only linear effects are tested.
 
-        A column that is a `member` already stays on a narrow pass, since the burden of proof is on dropping.
+        A column that is a `member` already stays on a narrow pass, or on a large effect whose interval leaves out
+        zero, since the burden of proof is on dropping.
         """
-        self.outcomes, self.candidates, self._quick = outcomes, candidates, quick
+        self.outcomes, self.candidates, self._quick, self._member = outcomes, candidates, quick, member
         self.new = np.zeros_like(candidates.residuals)
         """What neither the members nor the action tell of each variable."""
         self.known = candidates.known & outcomes.model.known
@@ -124,6 +125,8 @@ class ColumnTest:
         for tested, weight in ((self.plain, unexplained), (self.robust, weights[:, None])):
             enough = counts(tested.share, weight) & (~self.features | (tested.share >= JUMPS))
             passed = (tested.z >= self.threshold) & (large | (~candidates.fixed & enough))
+            if self._member:
+                passed |= (tested.z >= MARGIN) & ~candidates.fixed & (tested.share * weight >= JUMPS)
             for k, j in np.transpose(np.nonzero(passed)).tolist():
                 yield Effect(k, [j], tested.share[k, j], tested.z[k, j], self.threshold, self.new[j])
 
@@ -146,7 +149,13 @@ class ColumnTest:
         self.screened_bounds[:] = 0
         if not len(free) or not len(responses):
             return
-        y, z = usual[responses], normalised(winsorised(self.new[free], self.known[free]))
+        # Cutting off outliers would hide what sets the size of a rare payment, so such a target is screened whole too.
+        rare = np.flatnonzero(
+            ~np.isin(outcomes.names, outcomes.members) & (outcomes.unexplained > TOLERANCE + weights / JUMPS)
+        )
+        y = np.concatenate([usual[responses], standardised(outcomes.residuals[rare])])
+        weights, responses = np.r_[weights[responses], outcomes.unexplained[rare]], np.r_[responses, rare]
+        z = normalised(winsorised(self.new[free], self.known[free]))
         terms = np.concatenate([z, normalised(abs(z))])
         inputs = normalised(np.clip(np.concatenate([outcomes.state.values, outcomes.sample.actions.values]), -1.5, 1.5))
         leads = [
@@ -162,9 +171,10 @@ class ColumnTest:
                 return
             values = np.array([part for lead in leads for part in (y[lead.response] * lead.factor, lead.term)])
             left = outcomes.model.trained(values, steps).fit(values, held_out=False).residuals
-            tested, k = side_by_side(left[::2], left[1::2]), responses[[lead.response for lead in leads]]
+            tested, screened = side_by_side(left[::2], left[1::2]), [lead.response for lead in leads]
+            k, weight = responses[screened], weights[screened]
             least = np.array([threshold(lead.rivals * self._rivals) for lead in leads])
-            passed = (tested.z >= least) & counts(tested.share, weights[k])
+            passed = (tested.z >= least) & counts(tested.share, weight)
             lasting = passed & (
                 (tested.share >= np.minimum(TYPICAL * shares, JUMPS / 2)) | (len(outcomes.model.efforts) == 1)
             )
@@ -173,7 +183,7 @@ class ColumnTest:
                 if lasting[i]:
                     yield Effect(k[i], variables, tested.share[i], tested.z[i], least[i], left[2 * i + 1] * lead.factor)
                 elif not passed[i] and tested.z[i] >= threshold(1):
-                    np.maximum.at(self.screened_bounds, variables, tested.bound[i] * weights[k[i]])
+                    np.maximum.at(self.screened_bounds, variables, tested.bound[i] * weight[i])
             if lasting.any():
                 return
             leads, shares = [lead for lead, kept in zip(leads, passed, strict=True) if kept], tested.share[passed]

@@ -5,7 +5,9 @@ the model is trained. Sensor noise lets the past help only through the last fore
 its limit hides a value for as long as it stays there.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from nada.audit.report import Cause, History
 from nada.prediction.constants import JUMPS, PERSISTENT, PLAINER, TOLERANCE, TYPICAL
 from nada.prediction.dependence import MARGIN, side_by_side, threshold, z_of_sum
 from nada.prediction.models import Model, Table
-from nada.prediction.residuals import limits, squares, standardised, winsorised
+from nada.prediction.residuals import Fit, limits, squares, standardised, winsorised
 from nada.prediction.ridge import Ridge, regress
 from nada.transitions import Array
 
@@ -83,7 +85,7 @@ class HistoryTest:
     def _search(self, responses: Array) -> History | None:
         """Train the model of the present for longer and longer, until the past's gain has gone or stays put."""
         outcomes = self._outcomes
-        best = self._robust(outcomes.model, responses)[0]
+        best = _closer(self._robust(outcomes.model, responses)[0], self._straight(responses))
         before = self._gains(responses, best)
         disputed = lasting = before.passed(MARGIN)
         unclear = None
@@ -93,7 +95,7 @@ class HistoryTest:
             responses, best, before, disputed = responses[kept], best[kept], before.of(kept), disputed[:, kept]
             held_out, training = self._robust(outcomes.retrain(responses, steps, self._rows), responses)
             self._update()
-            best = np.where((abs(held_out).sum(axis=1) < abs(best).sum(axis=1))[:, None], held_out, best)
+            best = _closer(best, held_out)
             now = self._gains(responses, best)
             disputed &= now.passed(MARGIN)
             seen = self._gains(responses, training) if disputed.any() else now
@@ -116,13 +118,15 @@ class HistoryTest:
     def _robust(self, model: Model, responses: Array) -> tuple[Array, Array]:
         """Held-out and training residuals by Huber's iteration. Least squares spreads an impact over other samples."""
         values = np.where(self._rows, self._outcomes.values[responses], np.float32(np.nan))
-        outlying = np.zeros_like(values)
-        for _ in range(0 if isinstance(model, Table) else 3):
-            fit = model.fit(values - outlying, held_out=False)
-            training = fit.residuals + outlying
-            outlying = training - winsorised(training, fit.known)
+        outlying = _outlying(partial(model.fit, held_out=False), values, 0 if isinstance(model, Table) else 3)
         held_out, training = (model.fit(values - outlying, held_out).residuals + outlying for held_out in (True, False))
         return held_out, training
+
+    def _straight(self, responses: Array) -> Array:
+        """The same for a linear fit. Between a ball's bounces it is exact, where a model of the bounces is not."""
+        model, values = self._outcomes.model, np.where(self._rows, self._outcomes.values[responses], np.float32(np.nan))
+        outlying = _outlying(model.linear, values, 0 if isinstance(model, Table) else 8)
+        return model.linear(values - outlying).residuals + outlying
 
     def _gains(self, responses: Array, residuals: Array) -> Gains:
         outcomes, past = self._outcomes, self._past
@@ -131,13 +135,12 @@ class HistoryTest:
         # A table has no misfit. A regression has it at jumps and in corners, so there the loss is capped.
         limit = np.inf if isinstance(outcomes.model, Table) else limits(residuals, known)
         rivals = [*_both(self._ridge, residuals, limit), *(linear[responses] for linear in past.linear)]
-        present = filtered = _loss(residuals, limit)
-        if self._filter:
-            filtered = _loss(_best(_both(self._filter, residuals, limit), limit, known), limit)
-        screened = regress(residuals, past.terms[past.screened], self._split) * known
+        denoised = _best(_both(self._filter, residuals, limit), limit, known) if self._filter else residuals
+        present, filtered = _loss(residuals, limit), _loss(denoised, limit)
+        screened = regress(denoised, past.terms[past.screened], self._split) * known
         stages = [
             (filtered, _loss(_best(rivals, limit, known), limit)),
-            (residuals**2, screened**2),
+            (denoised**2, screened**2),
             (present, filtered),
         ]
         totals = outcomes.totals[responses] * known.sum(axis=1) / np.maximum(outcomes.known[responses].sum(axis=1), 1)
@@ -171,6 +174,21 @@ class HistoryTest:
         cause = "clock" if cause == "state" and reach == CLOCK else cause
         lag = None if reach in (CLOCK, EPISODE) else reach
         return History(cause, outcomes.names[response], rounded(max(shares[-1], 0)), lag)
+
+
+def _outlying(fit: Callable[[Array], Fit], values: Array, rounds: int) -> Array:
+    """The part of each value that lies beyond the limit of its residual."""
+    outlying = np.zeros_like(values)
+    for _ in range(rounds):
+        found = fit(values - outlying)
+        left = found.residuals + outlying
+        outlying = left - winsorised(left, found.known)
+    return outlying
+
+
+def _closer(first: Array, second: Array) -> Array:
+    """For each response, the residuals with the smaller absolute error."""
+    return np.where((abs(second).sum(axis=1) < abs(first).sum(axis=1))[:, None], second, first)
 
 
 def _both(ridge: Ridge, residuals: Array, limit: Array | float) -> list[Array]:

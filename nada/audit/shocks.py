@@ -46,6 +46,7 @@ def among_members(outcomes: Outcomes, least_z: float) -> Members:
     sizes = _sizes(left, outcomes.known) * surprising[:, None]
     together = side_by_side(normalised(own), normalised(sizes.sum(axis=0) - sizes))
     passed = (together.correlation > 0) & (together.share >= TOLERANCE) & (together.z >= least_z)
+    passed &= outcomes.unexplained / np.diag(precision) > TOLERANCE**2 + NEGLIGIBLE**0.5 * outcomes.unexplained
     real = {names[j] for j in outcomes.state.owners[~outcomes.state.discrete]}
     return tuple(name for name, shared in zip(outcomes.names, passed, strict=True) if shared and name in real)
 

@@ -87,6 +87,11 @@ def counts(share: Array | float, unexplained: Array | float) -> Array:
 
 def _of_sums(sums: Array, norms: Array) -> Covariance:
     sums, scale = sums.astype(float), np.sqrt(norms) + 1e-30
-    total, square = sums.sum(axis=0), (sums * sums).sum(axis=0)
-    spread = np.sqrt(np.maximum(square - total**2 / max(len(sums), 1), 0))
-    return Covariance(total / scale, spread / scale, abs(total) / (np.sqrt(square) + 1e-30))
+    total, count = sums.sum(axis=0), max(len(sums), 1)
+    sums -= total / count
+    variance = (sums * sums).sum(axis=0)
+    # Two slow residuals repeat the same evidence in block after block, so the variance is that of an autoregression.
+    lasting = np.clip((sums[1:] * sums[:-1]).sum(axis=0) / (variance + 1e-60) - 1 / count**0.5, 0, None)
+    variance *= (1 + lasting) / (1 - lasting)
+    z = abs(total) / (np.sqrt(variance + total**2 / count) + 1e-30)
+    return Covariance(total / scale, np.sqrt(variance) / scale, z)

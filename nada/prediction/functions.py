@@ -96,8 +96,10 @@ class Functions:
             if len(turns) >= NEIGHBOURS / 4:
                 gaps = np.sort(abs(self._table[order[turns]] - self._table[order[turns + 1]]), axis=0)
                 counts = np.count_nonzero(gaps == gaps, axis=0)
-                close = np.nansum(gaps * gaps, axis=0) < counts * self._variance
-                self._gaps[subset][close] = gaps[(TYPICAL * counts).astype(int), np.arange(len(counts))][close]
+                square = np.nansum(gaps * gaps, axis=0) / np.maximum(counts, 1)
+                # Neighbours typically agree on a flag whatever they share, so the other pairs break that tie.
+                usual = gaps[(TYPICAL * counts).astype(int), np.arange(len(counts))] + FIXED * square
+                self._gaps[subset] = np.where(square < self._variance, np.nan_to_num(usual, nan=np.inf), np.inf)
         return self._gaps[subset]
 
     def _rank(self, column: int) -> Array:

@@ -42,14 +42,15 @@ class Sample:
     @classmethod
     def of(cls, data: Transitions, indices: Array, recurring: bool) -> "Sample":
         """From ascending indices."""
-        second = _stretches(data, indices) % 2 == 1
-        indices = np.r_[indices[~second], indices[second]]
         values, acted = (_at(table, indices) for table in (data.now, data.actions))
         usable = np.logical_and.reduce(np.isfinite(acted))
         now = encode(values, [column.labels is not None for column in data.measurables])
         actions = encode(acted, [column.labels is not None for column in data.action_columns])
         if not recurring and not now.discrete.all():
             usable &= _originals([*values, *acted, data.reward[indices]])
+        second = _stretches(data, indices, usable) % 2 == 1
+        order = np.argsort(second, kind="stable")
+        indices, usable, now, actions = indices[order], usable[order], now.at(order), actions.at(order)
         features = () if recurring else data.members(data.names[j] for j in now.owners[first_feature(now.values) :])
         return cls(data, indices, int((~second).sum()), usable, recurring, now, actions, features)
 
@@ -133,14 +134,14 @@ def _at(table: Array, indices: Array) -> Array:
     return np.array([column.take(indices) for column in table.T]).reshape(table.shape[1], len(indices))
 
 
-def _stretches(data: Transitions, indices: Array) -> Array:
-    """Each sample's stretch. A cut moves to the start of an episode, if there is one within half a stretch."""
-    length = len(indices) / STRETCHES
+def _stretches(data: Transitions, indices: Array, usable: Array) -> Array:
+    """Each sample's stretch. All hold equally many usable samples, but a cut moves to a nearby start of an episode."""
+    place, length = np.cumsum(usable) - usable, usable.sum() / STRETCHES
     cuts = np.arange(1, STRETCHES) * length
-    starts = np.r_[0, np.flatnonzero(data.previous[indices] < 0)]
+    starts = np.r_[0, place[data.previous[indices] < 0]]
     nearest = starts[abs(starts[:, None] - cuts).argmin(axis=0)]
     cuts = np.unique(np.where((abs(nearest - cuts) <= length / 2) & (nearest > 0), nearest, np.ceil(cuts)))
-    return np.searchsorted(cuts, np.arange(len(indices)), side="right")
+    return np.searchsorted(cuts, place, side="right")
 
 
 def _originals(columns: list[Array]) -> Array:

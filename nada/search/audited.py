@@ -39,9 +39,8 @@ def repaired(trail: Trail, auditor: Auditor) -> Search:
     best = yield from repair.grow(ending.solutions[0])
     while True:
         smaller = yield from repair.shrink((yield from repair.refine(best)))
-        if smaller != ending.solutions[0] or len(smaller) > LARGE:
-            plainer = yield from climb.simplify(smaller, partial(repair.may_swap, smaller))
-            smaller = (yield from repair.shrink(plainer)) if plainer else smaller
+        plainer = yield from climb.simplify(smaller, partial(repair.may_swap, smaller))
+        smaller = (yield from repair.shrink(plainer)) if plainer else smaller
         repair.removed.update(without(best, *smaller))
         if (best := (yield from repair.grow(smaller))) == smaller:
             break
@@ -151,11 +150,10 @@ class _Repair:
         return replace(claim, resolves=strong) if strong and self._auditor.varies(rest, name) else None
 
     def may_swap(self, best: Members, other: Members) -> bool:
-        return (
-            self.removed.isdisjoint(set(best) ^ set(other))
-            and self.obstacles.keys().isdisjoint(without(best, *other))
-            and holds(self._auditor, best, other)
-        )
+        """A set of the same size that fixes the best one holds all that it does, whatever the estimator says."""
+        likely = len(other) == len(best) or self._trail.stable(other)
+        fresh = self.removed.isdisjoint(set(best) ^ set(other))
+        return likely and fresh and holds(self._auditor, best, other)
 
 
 def _merged(known: Extension | None, found: Extension | None) -> Extension | None:

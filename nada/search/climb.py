@@ -63,10 +63,11 @@ class Climb:
         return level[0]
 
     def simplify(self, best: Members, holds: Holds) -> Walk[Members | None]:
-        """A plainer or smaller set that the estimator accepts and that `holds`, if one move leads to it."""
+        """A plainer or smaller set that `holds`, if one move leads to it."""
         for options in (self._plainer, self._merged):
             for members in options(best):
-                adopted = self.trail.look(members, best).stable and holds(members)
+                self.trail.look(members, best)
+                adopted = holds(members)
                 yield from self.trail.move("swap", best, members, adopted=adopted)
                 if adopted:
                     return members
@@ -108,7 +109,7 @@ class Climb:
         """Move to a smaller or plainer stable set for as long as there is one."""
         seen = {best}
         while True:
-            for move in (self._reduce, self._cut, partial(self.simplify, holds=lambda _: True)):
+            for move in (self._reduce, self._cut, partial(self.simplify, holds=self.trail.stable)):
                 better = yield from move(best)
                 if better is not None and better not in seen:
                     seen.add(best := better)

@@ -26,7 +26,7 @@ class Trail:
         """Whether the budget holds. A search that sets this has to catch `Spent`."""
         self._work = 0
         self._paths: dict[Members, int] = {}
-        self._edges: set[tuple[Members | None, Members]] = set()
+        self._edges: set[tuple[Members | None, Members, bool]] = set()
 
     def visit(
         self, kind: Kind, parent: Members | None, members: Members, path: int | None = None, **step: Any
@@ -51,8 +51,8 @@ class Trail:
         self._paths.setdefault(members, path)
         if adopted is None:
             adopted = kind in ("start", "extension") or self.stable(members)
-        if (parent, members) not in self._edges or kind == "audit":
-            self._edges.add((parent, members))
+        if (parent, members, adopted) not in self._edges or kind == "audit":
+            self._edges.add((parent, members, adopted))
             self.latest = members if adopted else self.latest
             yield Step(kind, parent, self.judged[members].abridged(), path, adopted, note)
         return self.stable(members)
