@@ -137,7 +137,7 @@ def _candidates(judgement: Judgement) -> tuple[list[str], list[Trace]]:
         "x": gains,
         "y": list(range(len(names))),
         "width": 0.7,
-        "marker": {"color": [BLUE if name in useful else FAINT for name in names]},
+        "marker": {"color": [BLUE if name in useful else theme.GRID for name in names]},
         "customdata": names,
         "hoverinfo": "text",
         "hovertext": [f"Click to add {escape(name)}" for name in names],
