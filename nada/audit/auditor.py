@@ -17,7 +17,7 @@ from nada.audit.leaks import after_action
 from nada.audit.outcomes import Outcomes
 from nada.audit.report import Obstacle, Review
 from nada.audit.review import review
-from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE
+from nada.prediction.constants import FIXED, MISFIT, NEGLIGIBLE
 from nada.prediction.functions import Functions
 from nada.prediction.sample import Sample, runs
 from nada.transitions import Array, Members, Transitions
@@ -128,8 +128,9 @@ class Auditor:
             return set(names) <= set(self.counts.judge(members).determined)
         sample, functions = self._thinned
         candidates = Candidates(sample, functions, members, names, self._seed)
-        if (candidates.unexplained <= JUMPS).all():
-            candidates.refine(np.flatnonzero(~candidates.fixed))
+        for close in (MISFIT, FIXED):
+            if (candidates.unexplained <= close).all():
+                candidates.refine(np.flatnonzero(~candidates.fixed))
         return bool(candidates.fixed.all())
 
     def sources(self, members: Members) -> Iterator[tuple[str, str]]:

@@ -5,10 +5,10 @@ import numpy as np
 from nada.audit import shocks
 from nada.audit.columns import ColumnTest
 from nada.audit.report import Obstacle
-from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE, PLAINER, TOLERANCE
+from nada.prediction.constants import FIXED, HALF, MISFIT, NEGLIGIBLE, TOLERANCE
 from nada.prediction.dependence import MARGIN, effective_blocks, in_blocks, threshold
 from nada.prediction.residuals import normalised, squares
-from nada.transitions import TERMINATED, Array
+from nada.transitions import Array
 
 
 def bounds(test: ColumnTest) -> Array:
@@ -67,13 +67,14 @@ def _given_away(test: ColumnTest) -> Array:
 def _collinear(test: ColumnTest) -> Array:
     """Which variables have a memory of their own, but keep so close to the members that an effect could hide there.
 
-    The test sees only what the members leave of a variable, so its variance inflation divides the test's power.
+    The test sees only what the members leave of a variable, so its variance inflation divides the test's power. That
+    is room to hide in where the set's errors are shocks that it fails to predict, and not independent noise.
     """
     outcomes, left = test.outcomes, test.candidates.unexplained
-    poor = (outcomes.unexplained > JUMPS) & np.not_equal(outcomes.names, TERMINATED)
-    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * poor
-    hiding = (left <= JUMPS) & (unseen.max() > TOLERANCE * left) & ~test.candidates.converging
-    return test.searched & test.lasting & (hiding | ((left <= PLAINER) & (bounds(test) > TOLERANCE)))
+    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * (outcomes.typical()[1] > TOLERANCE)
+    hiding = (left <= MISFIT) & (unseen.max() > TOLERANCE * left)
+    close = test.searched & test.remembering & (hiding | ((left <= HALF) & (bounds(test) > TOLERANCE)))
+    return close & bool(close.any() and shocks.among_members(outcomes, test.threshold))
 
 
 def _seldom(test: ColumnTest) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nada.prediction.constants import FIXED, JUMPS, NEGLIGIBLE, PERSISTENT, TOLERANCE
+from nada.prediction.constants import FIXED, MISFIT, NEGLIGIBLE, PERSISTENT, TOLERANCE
 from nada.prediction.functions import Functions
 from nada.prediction.models import Table, model_of
 from nada.prediction.residuals import squares, typical
@@ -29,7 +29,7 @@ class Candidates:
         self.fixed = (self.unexplained <= NEGLIGIBLE) & self.known.any(axis=1)
         self.given: dict[int, Members] = {}
         """For a variable that one or two members fix, which ones."""
-        self._first, self._before = self.unexplained.copy(), self.unexplained.copy()
+        self.linear, self._before = self.unexplained.copy(), self.unexplained.copy()
         """The error of the linear fit, and of the model before the present one."""
         self._efforts = () if isinstance(self._model, Table) else self._model.efforts
         self._levels = np.zeros(len(self.values), int)
@@ -56,8 +56,8 @@ class Candidates:
     @property
     def converging(self) -> Array:
         """Which variables may yet turn out to be fixed: curves helped, or a network's error is low and falls fast."""
-        curved = self.unexplained < (1 - JUMPS) * self._before
-        falling = (self.unexplained < (1 - PERSISTENT) * self._before) & (self.unexplained <= JUMPS * self._first)
+        curved = self.unexplained < (1 - MISFIT) * self._before
+        falling = (self.unexplained < (1 - PERSISTENT) * self._before) & (self.unexplained <= MISFIT * self.linear)
         return np.where(self._levels > 1, falling, curved | (self._levels == 0)) & self.refinable
 
     @property
@@ -85,7 +85,7 @@ class Candidates:
         self.unexplained[variables] = left = squares(self.residuals[variables]) / self.totals[variables]
         shrunk = typical(self.residuals[variables], self.known[variables]) ** 2 < FIXED * self._typical[variables] ** 2
         # An error that is not small has to be falling still under the best model, as it does at a jump.
-        jump = ~self.refinable[variables] & (left <= np.minimum(JUMPS, PERSISTENT * self._before[variables]))
+        jump = ~self.refinable[variables] & (left <= np.minimum(MISFIT, PERSISTENT * self._before[variables]))
         self.fixed[variables] |= (left <= NEGLIGIBLE) | (shrunk & ((left <= TOLERANCE**2) | jump))
         return variables
 
@@ -96,7 +96,7 @@ class Candidates:
             model = model_of(sample, sample.now.of(sample.data.indices(members)), seed=self._seed)
             return model.linear(sample.now.values[self._variables[variables]]).unexplained <= NEGLIGIBLE
 
-        given = dict.fromkeys(np.flatnonzero(self.fixed & (self._first <= NEGLIGIBLE)).tolist(), self._members)
+        given = dict.fromkeys(np.flatnonzero(self.fixed & (self.linear <= NEGLIGIBLE)).tolist(), self._members)
         for name in reversed(self._members):
             for members in set(given.values()):
                 sharing = np.array([j for j, held in given.items() if held == members])

@@ -9,7 +9,7 @@ from nada.ambiguity.judgement import Extension
 from nada.audit import screens
 from nada.audit.candidates import Candidates
 from nada.audit.outcomes import Outcomes
-from nada.prediction.constants import JUMPS, NEGLIGIBLE, PLAINER, TOLERANCE, TYPICAL
+from nada.prediction.constants import FIXED, HALF, MISFIT, NEGLIGIBLE, TOLERANCE, TYPICAL
 from nada.prediction.dependence import MARGIN, counts, every_pair, side_by_side, threshold
 from nada.prediction.residuals import normalised, squares, standardised, winsorised
 from nada.prediction.ridge import regress
@@ -69,7 +69,12 @@ class ColumnTest:
     @property
     def lasting(self) -> Array:
         """Whether what is new in each variable carries over to the next step, as noise and rounding do not."""
-        return np.vecdot(self.new[:, 1:], self.new[:, :-1]) > PLAINER * squares(self.new)
+        return np.vecdot(self.new[:, 1:], self.new[:, :-1]) > HALF * squares(self.new)
+
+    @property
+    def remembering(self) -> Array:
+        """Whether each variable has a memory of its own: what is new in it lasts, and is too much to be misfit."""
+        return self.lasting & (self.candidates.unexplained > FIXED) & ~self.candidates.converging
 
     def refine(self, variables: Array) -> None:
         self._update(self.candidates.refine(variables))
@@ -85,7 +90,7 @@ class ColumnTest:
         outcomes, candidates = self.outcomes, self.candidates
         while effects := list(family()):
             self.passed[[j for effect in effects for j in effect.variables]] = True
-            misfit, tied = candidates.misfit, candidates.unexplained < 1 - JUMPS
+            misfit, tied = candidates.misfit, candidates.unexplained < 1 - MISFIT
             large = [effect for effect in effects if effect.share >= misfit[effect.variables].max()]
             # Two imperfect models err together, so a narrow pass by a column that the set partly explains is repeated.
             narrow = [
@@ -109,24 +114,21 @@ class ColumnTest:
             )
             self.new[variables], self.known[variables] = fit.residuals, fit.known
 
-    def _typical(self) -> tuple[Array, Array]:
-        """The responses' residuals with outliers cut off, standardised, and the share of variance that they hold."""
-        cut = winsorised(self.outcomes.residuals, self.outcomes.known)
-        return standardised(cut), np.minimum(squares(cut) / self.outcomes.totals, 1)
-
     def _linear(self) -> Iterator[Effect]:
         candidates, unexplained = self.candidates, np.minimum(self.outcomes.unexplained, 1)[:, None]
-        usual, weights = self._typical()
+        usual, weights = self.outcomes.typical()
         self.plain, self.robust = every_pair(self.outcomes.residuals, self.new), every_pair(usual, self.new)
         # The little that is left of a fixed column may be a speed between two close positions, or a node of a rod.
         effect = self.plain.share * unexplained
-        amplified = (self.plain.share >= JUMPS) & (JUMPS * effect >= candidates.unexplained) & self.lasting
-        large = (amplified & ~candidates.gridded) | (effect >= TOLERANCE + candidates.unexplained)
+        amplified = (self.plain.share >= MISFIT) & (MISFIT * effect >= candidates.unexplained) & self.lasting
+        large = (amplified & (candidates.linear <= TOLERANCE) & ~candidates.gridded) | (
+            (effect >= TOLERANCE + candidates.unexplained) & (candidates.unexplained > NEGLIGIBLE)
+        )
         for tested, weight in ((self.plain, unexplained), (self.robust, weights[:, None])):
-            enough = counts(tested.share, weight) & (~self.features | (tested.share >= JUMPS))
+            enough = counts(tested.share, weight) & (~self.features | (tested.share >= MISFIT))
             passed = (tested.z >= self.threshold) & (large | (~candidates.fixed & enough))
             if self._member:
-                passed |= (tested.z >= MARGIN) & ~candidates.fixed & (tested.share * weight >= JUMPS)
+                passed |= (tested.z >= MARGIN) & ~candidates.fixed & (tested.share * weight >= MISFIT)
             for k, j in np.transpose(np.nonzero(passed)).tolist():
                 yield Effect(k, [j], tested.share[k, j], tested.z[k, j], self.threshold, self.new[j])
 
@@ -135,7 +137,7 @@ class ColumnTest:
         free = np.flatnonzero(self.searched)
         if len(free) < 2:
             return
-        usual, weights = self._typical()
+        usual, weights = self.outcomes.typical()
         left = regress(usual, standardised(self.new[free]), self.outcomes.sample.split)
         z = side_by_side(usual, usual - left).z / 2**0.5  # Each half's evidence is used twice: to fit, and to test.
         share, least = 1 - squares(left) / (squares(usual) + 1e-30), threshold(len(z))
@@ -144,14 +146,14 @@ class ColumnTest:
                 yield Effect(k, [j], self.robust.share[k, j], z[k], least, self.new[j])
 
     def _screened(self) -> Iterator[Effect]:
-        outcomes, (usual, weights) = self.outcomes, self._typical()
+        outcomes, (usual, weights) = self.outcomes, self.outcomes.typical()
         free, responses = np.flatnonzero(self.searched), np.flatnonzero(weights > NEGLIGIBLE)
         self.screened_bounds[:] = 0
         if not len(free) or not len(responses):
             return
         # Cutting off outliers would hide what sets the size of a rare payment, so such a target is screened whole too.
         rare = np.flatnonzero(
-            ~np.isin(outcomes.names, outcomes.members) & (outcomes.unexplained > TOLERANCE + weights / JUMPS)
+            ~np.isin(outcomes.names, outcomes.members) & (outcomes.unexplained > TOLERANCE + weights / MISFIT)
         )
         y = np.concatenate([usual[responses], standardised(outcomes.residuals[rare])])
         weights, responses = np.r_[weights[responses], outcomes.unexplained[rare]], np.r_[responses, rare]
@@ -176,7 +178,7 @@ class ColumnTest:
             least = np.array([threshold(lead.rivals * self._rivals) for lead in leads])
             passed = (tested.z >= least) & counts(tested.share, weight)
             lasting = passed & (
-                (tested.share >= np.minimum(TYPICAL * shares, JUMPS / 2)) | (len(outcomes.model.efforts) == 1)
+                (tested.share >= np.minimum(TYPICAL * shares, MISFIT / 2)) | (len(outcomes.model.efforts) == 1)
             )
             for i, lead in enumerate(leads):
                 variables = free[np.array(lead.variables) % len(free)].tolist()
@@ -191,13 +193,13 @@ class ColumnTest:
     def _distinct(self, effects: list[Effect]) -> list[Effect]:
         """Forward selection among significant variables, so that a column's copies and sensors do not follow it."""
         best = {effect.variables[0]: effect for effect in sorted(effects, key=lambda effect: effect.share)}
-        least, usual = PLAINER * max((effect.share for effect in effects), default=0), self._typical()[0]
+        least, usual = HALF * max((effect.share for effect in effects), default=0), self.outcomes.typical()[0]
         chosen: list[int] = []
         basis = np.empty((len(best), self.new.shape[1]), np.float32)
         for j in sorted(best, key=lambda j: (-min(best[j].share, least), j)):
             earlier = basis[: len(chosen)]
             left = self.new[j] - (earlier @ self.new[j]) @ earlier
-            own = left @ left >= (1 - PLAINER) * (self.new[j] @ self.new[j])
+            own = left @ left >= (1 - HALF) * (self.new[j] @ self.new[j])
             if not chosen or (own and side_by_side(usual[[best[j].response]], left[None]).z[0] >= self.threshold):
                 basis[len(chosen)] = left / (np.linalg.norm(left) + 1e-20)
                 chosen.append(j)

@@ -15,7 +15,7 @@ from nada.ambiguity.judgement import rounded
 from nada.audit.outcomes import Outcomes
 from nada.audit.past import CLOCK, EPISODE, Past
 from nada.audit.report import Cause, History
-from nada.prediction.constants import JUMPS, PERSISTENT, PLAINER, TOLERANCE, TYPICAL
+from nada.prediction.constants import HALF, MISFIT, PERSISTENT, TOLERANCE, TYPICAL
 from nada.prediction.dependence import MARGIN, side_by_side, threshold, z_of_sum
 from nada.prediction.models import Model, Table
 from nada.prediction.residuals import Fit, limits, squares, standardised, winsorised
@@ -68,19 +68,19 @@ class HistoryTest:
 
     def history(self) -> History | None:
         """What the past explains and why, if that is more than the tolerance."""
-        if not len(responses := np.flatnonzero(self._squared_gains >= PLAINER * TOLERANCE**2)):
+        if not len(responses := np.flatnonzero(self._squared_gains >= HALF * TOLERANCE**2)):
             return None
         overall = self._gains(responses, self._outcomes.residuals[responses])
         disputed = np.logical_or.reduce(overall.passed(MARGIN))
         if not disputed.any():
             return None
         responses, overall, free = responses[disputed], overall.of(disputed), ~self._saturated()
-        if free.all() or free.mean() < JUMPS:
+        if free.all() or free.mean() < MISFIT:
             return self._search(responses)
         sizes = self._gains(responses, self._robust(self._outcomes.model, responses)[0]).sizes[STATE]
         self._rows, self._ridge = free, Ridge([self._past.terms * free] * 2, self._split)
         found = self._search(responses)
-        return found or (self._told(responses[sizes.argmax()], "saturation") if sizes.max() >= JUMPS else None)
+        return found or (self._told(responses[sizes.argmax()], "saturation") if sizes.max() >= MISFIT else None)
 
     def _search(self, responses: Array) -> History | None:
         """Train the model of the present for longer and longer, until the past's gain has gone or stays put."""
@@ -103,14 +103,14 @@ class HistoryTest:
             disputed &= seen.sizes >= np.minimum(now.least, TOLERANCE)
             sizes = now.sizes if steps == outcomes.efforts[-1] else np.minimum(now.sizes, seen.sizes)
             lasting, before = disputed & (sizes >= PERSISTENT * before.sizes), now
-            if (large := now.passed(MARGIN)[STATE] & (now.sizes[STATE] >= JUMPS) & ~disputed[STATE]).any():
+            if (large := now.passed(MARGIN)[STATE] & (now.sizes[STATE] >= MISFIT) & ~disputed[STATE]).any():
                 unclear = responses[large][0]
             if lasting[:NOISE].any() or (lasting.any() and not disputed[:NOISE].any()):
                 break
         sizes = before.sizes * (lasting & before.passed(self._threshold))
         if sizes[:NOISE].any():
             return self._told(responses[sizes[:NOISE].max(axis=0).argmax()], "state")
-        if (large := before.passed(MARGIN)[STATE] & (before.sizes[STATE] >= JUMPS)).any() or unclear is not None:
+        if (large := before.passed(MARGIN)[STATE] & (before.sizes[STATE] >= MISFIT)).any() or unclear is not None:
             return self._told(responses[large][0] if unclear is None else unclear, "unclear")
         noise = self._told(responses[sizes[NOISE].argmax()], "noise") if sizes.any() else None
         return noise if noise and noise.share >= TOLERANCE else None
@@ -148,13 +148,13 @@ class HistoryTest:
         gains = [before - after for before, after in stages]
         sizes = np.array([gain.sum(axis=1) for gain in gains]) / (totals + 1e-30)
         # What is gained in typical samples must not be lost in the others.
-        sizes[STATE] = np.minimum(sizes[STATE], self._squared_gains[responses] / PLAINER)
+        sizes[STATE] = np.minimum(sizes[STATE], self._squared_gains[responses] / HALF)
         sizes /= np.sqrt(errors)
         sizes[NOISE] *= self._noisy[responses]
-        least = np.repeat([[TOLERANCE], [JUMPS], [TOLERANCE]], len(responses), axis=1)
+        least = np.repeat([[TOLERANCE], [MISFIT], [TOLERANCE]], len(responses), axis=1)
         # An error with light tails is noise and not misfit, so a fair share of it counts even if it is small.
         light = (errors[NOISE] >= TYPICAL * errors[RARE]) & (errors[STATE] >= TOLERANCE)
-        least[STATE, light] = np.minimum(JUMPS / 2 * np.sqrt(errors[STATE]), TOLERANCE)[light]
+        least[STATE, light] = np.minimum(MISFIT / 2 * np.sqrt(errors[STATE]), TOLERANCE)[light]
         return Gains(sizes, least, np.array([z_of_sum(gain) for gain in gains]))
 
     def _saturated(self) -> Array:

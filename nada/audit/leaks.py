@@ -8,7 +8,7 @@ of it. So a column that has a memory, beside actions that the row before cannot 
 import numpy as np
 
 from nada.audit import screens
-from nada.prediction.constants import JUMPS, PLAINER
+from nada.prediction.constants import HALF, MISFIT
 from nada.prediction.dependence import MARGIN, every_pair, side_by_side, threshold
 from nada.prediction.models import Regression
 from nada.prediction.residuals import normalised, standardised, winsorised
@@ -23,19 +23,19 @@ def after_action(sample: Sample, seed: int) -> Members:
     # A real-valued action that is held for a while is drawn afresh only when it changes.
     fresh = (actions != np.roll(actions, 1, axis=1)).any(axis=0) | sample.actions.discrete.all()
     rows = np.flatnonzero((sample.age > 0) & sample.usable & fresh)
-    if not len(actions) or len(rows) * JUMPS * PLAINER**2 < threshold(1) ** 2:
+    if not len(actions) or len(rows) * MISFIT * HALF**2 < threshold(1) ** 2:
         return ()
     drawn, before, model = _steps(sample, rows[:: len(rows) // SCREENED + 1], seed)
     if _foretold(drawn, before):
         return ()
     news = model.linear(normalised(sample.now.values.take(rows[:: len(rows) // SCREENED + 1], axis=1)))
-    remembering = np.flatnonzero(news.unexplained < 1 - PLAINER**2)
+    remembering = np.flatnonzero(news.unexplained < 1 - HALF**2)
     surprises = normalised(winsorised(news.residuals[remembering], news.known[remembering]))
     factors = np.concatenate([np.ones((1, before.shape[1]), np.float32), before])
     leaks = []
     for lead in screens.products(surprises, drawn, factors):
         tested = side_by_side((surprises[lead.response] * lead.factor)[None], lead.term[None])
-        if tested.z[0] >= threshold(lead.rivals) and tested.share[0] >= JUMPS:
+        if tested.z[0] >= threshold(lead.rivals) and tested.share[0] >= MISFIT:
             leaks.append(sample.data.names[sample.now.owners[remembering[lead.response]]])
     if not leaks:
         return ()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nada.prediction.models import Model, model_of
-from nada.prediction.residuals import squares
+from nada.prediction.residuals import squares, standardised, winsorised
 from nada.prediction.sample import Sample
 from nada.transitions import Array, Members
 
@@ -22,10 +22,18 @@ class Outcomes:
         self.model = model.trained(self.values, self.efforts[0])
         fit = self.model.fit(self.values)
         self.residuals, self.known, self.totals = fit.residuals.copy(), fit.known, fit.totals
+        self._typical: tuple[Array, Array] | None = None
 
     @property
     def unexplained(self) -> Array:
         return squares(self.residuals) / self.totals
+
+    def typical(self) -> tuple[Array, Array]:
+        """The residuals with outliers cut off, standardised, and the share of each response's variance in them."""
+        if self._typical is None:
+            cut = winsorised(self.residuals, self.known)
+            self._typical = standardised(cut), np.minimum(squares(cut) / self.totals, 1)
+        return self._typical
 
     def retrain(self, responses: Array, steps: int, rows: Array | bool = True) -> Model:
         """Train a model for only these responses, on these samples, and keep its residuals where they are smaller."""
@@ -33,4 +41,5 @@ class Outcomes:
         model, before = self.model.trained(values, steps), self.residuals[responses]
         left = np.where(rows, model.fit(values).residuals, before)
         self.residuals[responses] = np.where((squares(left) < squares(before))[:, None], left, before)
+        self._typical = None
         return model

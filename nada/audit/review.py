@@ -13,7 +13,7 @@ from nada.audit.history import HistoryTest
 from nada.audit.outcomes import Outcomes
 from nada.audit.past import past_of
 from nada.audit.report import Audit, Dropped, Errors, Obstacle, Review
-from nada.prediction.constants import JUMPS, NEGLIGIBLE, PERSISTENT, TOLERANCE
+from nada.prediction.constants import MISFIT, NEGLIGIBLE, PERSISTENT, TOLERANCE
 from nada.prediction.dependence import effective_blocks
 from nada.prediction.residuals import squares
 from nada.prediction.sample import Sample
@@ -25,7 +25,7 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
     test, data = ColumnTest(outcomes, candidates), outcomes.sample.data
     audit = _audit(test, exact)
     if not audit.missing:  # A column that may be a function of the set gets one better model, for its reason's sake.
-        test.refine(np.flatnonzero(test.searched & candidates.converging & (candidates.unexplained <= JUMPS)))
+        test.refine(np.flatnonzero(test.searched & candidates.converging & (candidates.unexplained <= MISFIT)))
     obstacles, detectable = bounds.obstacles(test), bounds.detectable(test)
     unexplained = np.minimum(outcomes.unexplained, 1)
     targets = np.isin(outcomes.names, data.outcome_names(data.kept))

@@ -19,8 +19,8 @@ from nada.transitions import Array, Members
 def among_candidates(test: ColumnTest) -> Array:
     """Which left-out variables with a memory of their own share the set's shocks, given the set."""
     outcomes, candidates, sample = test.outcomes, test.candidates, test.outcomes.sample
-    shared, surprising = np.zeros(len(test.new), bool), outcomes.unexplained > TOLERANCE
-    tested = np.flatnonzero(test.searched & ~candidates.discrete & test.lasting)
+    shared, surprising = np.zeros(len(test.new), bool), outcomes.typical()[1] > TOLERANCE
+    tested = np.flatnonzero(test.searched & ~candidates.discrete & test.remembering)
     if not len(tested) or not surprising.any():
         return shared
     changes = outcomes.model.fit(np.concatenate([sample.response(candidates.names[j]).values for j in tested]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nada.prediction.constants import JUMPS, NEGLIGIBLE
+from nada.prediction.constants import MISFIT, NEGLIGIBLE
 from nada.prediction.residuals import normalised
 from nada.transitions import Array
 
@@ -23,6 +23,6 @@ def first_feature(values: Array) -> int:
     gram = some @ some.T / max(some.shape[1], 1) + NEGLIGIBLE * np.eye(len(some))
     unexplained = np.diag(np.linalg.cholesky(gram)) ** 2
     # A constant or an exact copy is no trouble, and counts for neither side.
-    lead = np.r_[0, np.cumsum(np.sign(unexplained - JUMPS) * (unexplained > NEGLIGIBLE / JUMPS**2))]
+    lead = np.r_[0, np.cumsum(np.sign(unexplained - MISFIT) * (unexplained > NEGLIGIBLE / MISFIT**2))]
     fallen = np.flatnonzero(lead < np.maximum.accumulate(lead) - FEW)
     return int(lead[: fallen[0]].argmax()) if len(fallen) else len(values)

@@ -9,12 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
-from nada.prediction.constants import FIXED, JUMPS, PERSISTENT, TOLERANCE, TYPICAL
+from nada.prediction.constants import FIXED, MISFIT, PERSISTENT, TOLERANCE, TYPICAL
 from nada.prediction.residuals import typical
 from nada.prediction.sample import Sample
 from nada.transitions import Array
 
-SCREENED, NEIGHBOURS, MOST_PAIRED, CELL = 4_096, 128, 20, 48
+SCREENED, NEIGHBOURS, MOST_PAIRED, CELL = 4_096, 128, 28, 48
 
 
 class Functions:
@@ -41,7 +41,7 @@ class Functions:
             return {}
         gaps = np.array([self._screen(subset)[variables] for subset in subsets])
         gaps[: len(columns)] /= 2  # One column goes before a pair that does no better.
-        found = np.flatnonzero(gaps.min(axis=0) ** 2 <= JUMPS * linear**2)
+        found = np.flatnonzero(gaps.min(axis=0) ** 2 <= MISFIT * linear**2)
         return {k: subsets[gaps[:, k].argmin()] for k in found.tolist()}
 
     def confirm(self, subset: tuple[int, ...], variable: int, linear: float) -> Array | None:
@@ -57,7 +57,7 @@ class Functions:
         if known.sum() < TYPICAL * np.count_nonzero(self._sample.usable & (values == values)):
             return None
         unexplained = left @ left / known.sum() / values[known].var()
-        if typical(left[None], known[None])[0] ** 2 > FIXED * linear**2 or unexplained > JUMPS:
+        if typical(left[None], known[None])[0] ** 2 > FIXED * linear**2 or unexplained > MISFIT:
             return None
         if unexplained <= TOLERANCE**2:
             return left

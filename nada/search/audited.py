@@ -7,7 +7,7 @@ from math import inf
 from nada.ambiguity.judgement import Extension
 from nada.audit.auditor import Auditor
 from nada.audit.report import Obstacle
-from nada.prediction.constants import JUMPS
+from nada.prediction.constants import MISFIT
 from nada.search.climb import Climb, reachable
 from nada.search.steps import Ending, Search, Walk
 from nada.search.trail import Trail, without
@@ -131,6 +131,7 @@ class _Repair:
                 yield from self._trail.move("audit", best, without(best, *idle), adopted=True, note=note)
                 best = without(best, *idle)
                 needs = {name: need for name, need in needs.items() if name in best}
+                tests = {name: min(count, 1) for name, count in tests.items()}  # What went may have hidden a need.
         outcomes = self._data.outcome_names(best)
         shown = {name: need for name in needs if (need := needs[name] or self._asked.get(name))}
         self.needs = {
@@ -146,7 +147,7 @@ class _Repair:
         claim = self._trail.look(rest, best).extension(name)
         if not claim or self._trail.estimator.exact:
             return claim
-        strong = {outcome: share for outcome, share in claim.resolves.items() if share >= JUMPS}
+        strong = {outcome: share for outcome, share in claim.resolves.items() if share >= MISFIT}
         return replace(claim, resolves=strong) if strong and self._auditor.varies(rest, name) else None
 
     def may_swap(self, best: Members, other: Members) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import combinations
 from math import comb, inf
+from statistics import fmean
 from typing import TypeAlias
 
 import numpy as np
 
 from nada.ambiguity.judgement import Extension
-from nada.prediction.constants import PLAINER
+from nada.prediction.constants import CONDITIONED, HALF, MISFIT
 from nada.search.listing import sets_of_size
 from nada.search.steps import Ending, Search, Walk
 from nada.search.trail import Trail, without
@@ -64,7 +65,7 @@ class Climb:
 
     def simplify(self, best: Members, holds: Holds) -> Walk[Members | None]:
         """A plainer or smaller set that `holds`, if one move leads to it."""
-        for options in (self._plainer, self._merged):
+        for options in (self._smoother, self._plainer, self._merged):
             for members in options(best):
                 self.trail.look(members, best)
                 adopted = holds(members)
@@ -75,13 +76,7 @@ class Climb:
 
     def alternatives(self, best: Members, holds: Holds) -> Walk[tuple[Members, ...]]:
         """The best set, and the others of its size that were met or are one swap away, if the audit `holds` them."""
-        options = sorted(
-            (self.data.names.index(other), self.trail.plus(without(best, name), other))
-            for name in self.trail.removable(best)
-            for other in self._fixed_by(best, name)
-            if other in self._stand_ins(best, name)
-        )
-        for _, members in options[:ALTERNATIVES]:
+        for members in self._swaps(best):
             yield from self.trail.visit("swap", best, members, adopted=False)
         equal = [members for members, seen in self.judged.items() if seen.sufficient and len(members) == len(best)]
         return best, *sorted(
@@ -134,6 +129,27 @@ class Climb:
         regrown = yield from self.ascend(core)
         return regrown if len(regrown) < len(best) else None
 
+    def _swaps(self, best: Members) -> list[Members]:
+        """A few sets in which a column that the best set fixes stands in for one member, earliest column first."""
+        options = sorted(
+            (self.data.names.index(other), self.trail.plus(without(best, name), other))
+            for name in self.trail.removable(best)
+            for other in self._fixed_by(best, name)
+            if other in self._stand_ins(best, name)
+        )
+        return [members for _, members in options[:ALTERNATIVES]]
+
+    def _smoother(self, best: Members) -> Iterator[Members]:
+        """Sets that hold the same information in a form that is much easier to predict."""
+        for members in () if self.trail.estimator.exact else self._swaps(best):
+            if self._harder(best, members) and self._fixes(members, best):
+                yield members
+
+    def _harder(self, members: Members, other: Members) -> bool:
+        """Whether a set leaves far more of its outcomes' variance than another. Ambiguity is v / (v + c)."""
+        a, b = (fmean(self.trail.look(names).outcomes.values()) for names in (members, other))
+        return a > MISFIT and a * (1 - b) > CONDITIONED * b * (1 - a)
+
     def _plainer(self, best: Members) -> Iterator[Members]:
         """The plainest columns that the set fixes and that fix it, if they are no more."""
         pool = sorted({*self.trail.look(best).determined, *self.trail.removable(best)}, key=self._plainness)
@@ -147,7 +163,12 @@ class Climb:
                 members = self.trail.plus(members, name)
         for name in self.trail.removable(members) if len(members) > len(best) else ():
             members = without(members, name) if self._fixes(without(members, name), best) else members
-        if members != best and len(members) <= len(best) and self._fixes(members, best):
+        if (
+            members != best
+            and len(members) <= len(best)
+            and self._fixes(members, best)
+            and not self._harder(members, best)
+        ):
             yield members
 
     def _merged(self, best: Members) -> Iterator[Members]:
@@ -174,7 +195,7 @@ class Climb:
     def _stand_ins(self, best: Members, name: str) -> list[str]:
         """The other extensions of the set without a member that resolve nearly as much as it does, best first."""
         rest = self.trail.look(without(best, name), best)
-        least = PLAINER * rest.gains.get(name, 0)
+        least = HALF * rest.gains.get(name, 0)
         return [item.name for item in rest.extensions if item.name != name and rest.gains.get(item.name, 0) >= least]
 
     def _plainness(self, name: str) -> tuple[int, int]:

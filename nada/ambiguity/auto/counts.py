@@ -9,7 +9,7 @@ from nada.ambiguity.auto.contingency import Tally
 from nada.ambiguity.auto.findings import Findings
 from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
 from nada.codes import codes, fingerprints, joint, levels, refine, representatives
-from nada.prediction.constants import FALSE_ALARMS, PLAINER, RECURRING, TOLERANCE, TYPICAL
+from nada.prediction.constants import FALSE_ALARMS, HALF, RECURRING, TOLERANCE, TYPICAL
 from nada.prediction.dependence import threshold
 from nada.transitions import Array, Members, Transitions
 from nada.words import listing
@@ -100,7 +100,7 @@ class Counts:
                 and not (alone and self._full(outcome.name)[2].ambiguity)
                 and (evidence := self._refutation(outcome))
             ):
-                for k in np.flatnonzero(shares[outcome.name] >= PLAINER * shares[outcome.name].max()):
+                for k in np.flatnonzero(shares[outcome.name] >= HALF * shares[outcome.name].max()):
                     found.add(free[k], outcome.name, shares[outcome.name][k], evidence, useful=True)
         whole = self._together(members, groups, usable)
         together = whole.tally

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nada.ambiguity.judgement import Extension, Judgement, Witness
-from nada.prediction.constants import PLAINER, TOLERANCE
+from nada.prediction.constants import HALF, TOLERANCE
 from nada.transitions import Members
 
 
@@ -34,7 +34,7 @@ class Findings:
     def ranked(self) -> list[str]:
         """The useful measurables, best first, except that an earlier column goes ahead of a slightly better one."""
         gains, useful = self.gains(), [name for name in self.names if name in self.useful]
-        least = PLAINER * max((gains[name] for name in useful), default=0)
+        least = HALF * max((gains[name] for name in useful), default=0)
         plain = next((name for name in useful if gains[name] >= least), None)
         return sorted(useful, key=lambda name: (name != plain, -gains[name]))
 
@@ -45,7 +45,7 @@ class Findings:
             return (worst if self.ambiguity[worst] else None), None
         best = wanted if wanted in self.useful else self.ranked()[0]
         helped = {outcome: self.shares[best][outcome] for outcome in self.ambiguity if outcome in self.useful[best]}
-        return next(outcome for outcome, share in helped.items() if share >= PLAINER * max(helped.values())), best
+        return next(outcome for outcome, share in helped.items() if share >= HALF * max(helped.values())), best
 
     def judgement(self, members: Members, witness: Witness | None, **rest: Any) -> Judgement:
         extensions = (

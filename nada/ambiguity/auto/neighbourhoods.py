@@ -9,7 +9,7 @@ from nada.ambiguity.auto.partition import Partition
 from nada.ambiguity.judgement import Groups, Judgement, Witness, witness
 from nada.codes import codes, refine
 from nada.parameters import Parameters
-from nada.prediction.constants import JUMPS, NEGLIGIBLE, RESOLVED, TOLERANCE
+from nada.prediction.constants import MISFIT, NEGLIGIBLE, RESOLVED, TOLERANCE
 from nada.prediction.dependence import MARGIN, every_pair, threshold
 from nada.prediction.functions import Functions
 from nada.prediction.models import model_of
@@ -104,9 +104,9 @@ class Grouping:
         shares, z = np.concatenate([self._steady(free), self._varying(free)], axis=1)
         linear = np.vecdot(*[self._trend.linear[self._count + free]] * 2) / self._trend.totals[self._count + free]
         misfit = linear / self._unexplained[free] - 1
-        passed = (z >= threshold(z.size)) & (shares * ambiguity[:, None] >= RESOLVED) & (shares >= JUMPS * misfit)
+        passed = (z >= threshold(z.size)) & (shares * ambiguity[:, None] >= RESOLVED) & (shares >= MISFIT * misfit)
         shares, z, useful = (shares * (z > MARGIN)).max(axis=0), (z * passed).max(axis=0), passed.any(axis=0)
-        for k, j in np.transpose(np.nonzero((shares > JUMPS**2) | useful)).tolist():
+        for k, j in np.transpose(np.nonzero((shares > MISFIT**2) | useful)).tolist():
             found.add(self._others[free[j]], self._outcomes[k], shares[k, j], z[k, j], useful[k, j])
         return found
 
@@ -155,7 +155,7 @@ class Grouping:
         if not len(linear) or not self.partition.freedom.any():
             return np.zeros(len(linear), bool)
         usual = typical(*flat) * self._spread[others]
-        fixed = (self._unexplained <= NEGLIGIBLE) | ((self._unexplained <= JUMPS) & (usual**2 <= JUMPS * linear**2))
+        fixed = (self._unexplained <= NEGLIGIBLE) | ((self._unexplained <= MISFIT) & (usual**2 <= MISFIT * linear**2))
         loose = np.flatnonzero(~fixed)
         columns = self._sample.data.indices(self._members)
         fixed[loose[list(self._functions.find(columns, self._variables[loose], linear[loose]))]] = True
