@@ -50,4 +50,5 @@ _FLAGS: dict[Option, str] = {
 def as_flag(remedy: Remedy) -> str:
     """The wording of the command, whose flags are the library's keywords too."""
     value = f'"{remedy.value}"' if " " in str(remedy.value) else "COLUMN" if remedy.value is None else remedy.value
+    value = f"{value:g}" if isinstance(value, float) else value
     return _FLAGS[remedy.option].format(name=remedy.name.replace("_", "-"), value=value)

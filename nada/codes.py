@@ -23,13 +23,22 @@ def refine(labels: Array, split: Array) -> Array:
     keys = labels * width + split
     size = (int(labels.max(initial=0)) + 1) * width
     if size > 8 * keys.size:
-        return codes(keys)
+        return _sorted_codes(keys) if size * len(keys) < 2**62 else codes(keys)
     seen = np.zeros(size, bool)
     seen[keys] = True
     present = np.flatnonzero(seen)
     ranks = np.empty(size, np.int64)
     ranks[present] = np.arange(len(present))
     return ranks[keys]
+
+
+def _sorted_codes(keys: Array) -> Array:
+    """Each key carries its place in its low bits, since sorting values is much faster than sorting places."""
+    bits = len(keys).bit_length()
+    packed = np.sort(keys.astype(np.int64) << bits | np.arange(len(keys)))
+    ordered, coded = packed >> bits, np.empty(len(keys), np.int64)
+    coded[packed & (1 << bits) - 1] = np.cumsum(np.diff(ordered, prepend=ordered[:1]) > 0)
+    return coded
 
 
 def joint(columns: Iterable[Array], length: int) -> Array:

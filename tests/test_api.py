@@ -94,7 +94,7 @@ def test_the_best_set_of_the_coffee_task_keeps_an_ambiguity_of_three():
 def test_finds_a_planted_answer(seed):
     system = planted(seed)
     result = study(system.transitions).result()
-    assert (result.verdict, system.grade(result.selected)) == ("sufficient", "exact")
+    assert system.accepts(result.verdict, result.selected)
 
 
 @pytest.mark.parametrize("name", ["labyrinth", "coffee", "mountain-car", "pinball"])

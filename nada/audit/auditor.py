@@ -136,11 +136,11 @@ class Auditor:
     def sources(self, members: Members) -> Iterator[tuple[str, str]]:
         """Each member that is a function of one column which the set does not fix, with that column."""
         loose = [name for name, why in self.review(members, features=False).dropped.items() if why.bound is not None]
-        sample, functions = self.sample(members)
         real = [j for j in self.data.indices(members) if self.data.measurables[j].labels is None]
-        variables = np.searchsorted(sample.now.owners, real)
         if self.counts or not loose or not real:
             return
+        sample, functions = self.sample(members)
+        variables = np.searchsorted(sample.now.owners, real)
         spreads = np.nanstd(sample.now.values[variables], axis=1)
         for other in loose:
             for k, subset in functions.find(self.data.indices([other]), variables, spreads).items():

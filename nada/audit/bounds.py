@@ -5,7 +5,7 @@ import numpy as np
 from nada.audit import shocks
 from nada.audit.columns import ColumnTest
 from nada.audit.report import Obstacle
-from nada.prediction.constants import FIXED, HALF, MISFIT, NEGLIGIBLE, TOLERANCE
+from nada.prediction.constants import CONFIDENCE, FIXED, MISFIT, NEGLIGIBLE, TOLERANCE
 from nada.prediction.dependence import MARGIN, effective_blocks, in_blocks, threshold
 from nada.prediction.residuals import normalised, squares
 from nada.transitions import Array
@@ -19,6 +19,8 @@ def bounds(test: ColumnTest) -> Array:
     # An outcome that surprises only a few times is no ground to keep whatever happened to be high at those times.
     unexplained = np.minimum(test.outcomes.unexplained, 1) * ~_rare(test.outcomes.residuals)
     seen = np.maximum((test.plain.bound * unexplained[:, None]).max(axis=0), test.screened_bounds)
+    # Where nothing was seen to go wrong, there is no standard error, and the rule of three bounds what was missed.
+    seen = np.maximum(seen, -np.log(1 - CONFIDENCE) / max(test.outcomes.model.known.sum(), 1))
     return np.where(_given_away(test), 1, np.minimum(seen / np.maximum(_beyond_action(test), 1e-30), 1))
 
 
@@ -73,7 +75,8 @@ def _collinear(test: ColumnTest) -> Array:
     outcomes, left = test.outcomes, test.candidates.unexplained
     unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * (outcomes.typical()[1] > TOLERANCE)
     hiding = (left <= MISFIT) & (unseen.max() > TOLERANCE * left)
-    close = test.searched & test.remembering & (hiding | ((left <= HALF) & (bounds(test) > TOLERANCE)))
+    suspect = (left <= 1 - MISFIT) & (bounds(test) > TOLERANCE)
+    close = test.searched & ((hiding & test.remembering) | (suspect & test.lasting))
     return close & bool(close.any() and shocks.among_members(outcomes, test.threshold))
 
 

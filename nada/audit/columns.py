@@ -44,8 +44,6 @@ class ColumnTest:
         """What neither the members nor the action tell of each variable."""
         self.known = candidates.known & outcomes.model.known
         self.screened_bounds = np.zeros(len(self.new))
-        self.passed = np.zeros(len(self.new), bool)
-        """Which variables a test has found to help, whether or not misfit could account for that."""
         self.features = np.isin(candidates.names, outcomes.sample.features)
         self._found: list[Effect] = []
         # One column that is tested alone was picked from all the others, so they count as its rivals.
@@ -89,7 +87,6 @@ class ColumnTest:
         """A family's effects that misfit cannot account for. While it could for all, the models are improved."""
         outcomes, candidates = self.outcomes, self.candidates
         while effects := list(family()):
-            self.passed[[j for effect in effects for j in effect.variables]] = True
             misfit, tied = candidates.misfit, candidates.unexplained < 1 - MISFIT
             large = [effect for effect in effects if effect.share >= misfit[effect.variables].max()]
             # Two imperfect models err together, so a narrow pass by a column that the set partly explains is repeated.

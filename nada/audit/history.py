@@ -153,8 +153,9 @@ class HistoryTest:
         sizes[NOISE] *= self._noisy[responses]
         least = np.repeat([[TOLERANCE], [MISFIT], [TOLERANCE]], len(responses), axis=1)
         # An error with light tails is noise and not misfit, so a fair share of it counts even if it is small.
-        light = (errors[NOISE] >= TYPICAL * errors[RARE]) & (errors[STATE] >= TOLERANCE)
-        least[STATE, light] = np.minimum(MISFIT / 2 * np.sqrt(errors[STATE]), TOLERANCE)[light]
+        light = errors[NOISE] >= TYPICAL * errors[RARE]
+        fair = np.where(errors[STATE] >= TOLERANCE, MISFIT * HALF, MISFIT / HALF)
+        least[STATE, light] = np.minimum(fair * np.sqrt(errors[STATE]), TOLERANCE)[light]
         return Gains(sizes, least, np.array([z_of_sum(gain) for gain in gains]))
 
     def _saturated(self) -> Array:

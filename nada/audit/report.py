@@ -61,7 +61,11 @@ class Audit:
         best = self.missing[0]
         outcome, share = max(best.resolves.items(), key=lambda item: item[1])
         names = f"{series([best.name, *best.partners])} {'together remove' if best.partners else 'removes'}"
-        return f"On held-out samples, {names} {percent(share)} of the error in {series([outcome])}."
+        errors = self.errors.get(outcome)
+        # A test may cut off outliers, or look at sizes. Its share is then no part of the whole squared error.
+        whole = not errors or errors.with_all <= (1 - share / 2) * errors.with_set
+        kind = "error" if whole else "typical error"
+        return f"On held-out samples, {names} {percent(share)} of the {kind} in {series([outcome])}."
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The audit of one set, from its tests to its figures."""
 
-from dataclasses import replace
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 
@@ -103,8 +103,9 @@ def _dropped(
         elif not len(free):
             given = chain(*(candidates.given.get(j) or inputs.get(j) or test.outcomes.members for j in own.tolist()))
             reasons[name] = Dropped("redundant", data.members(given), unexplained)
+        elif audit.missing:  # The tests stopped at the first that refuted the set, so they have cleared nothing.
+            reasons[name] = Dropped("unresolved", (), unexplained)
         else:
-            reasons[name] = Dropped("irrelevant", (), unexplained, rounded(upper[free].max()))
-            if name in obstacles or (audit.missing and test.passed[free].any()):
-                reasons[name] = replace(reasons[name], reason="unresolved")
+            reason: Literal["unresolved", "irrelevant"] = "unresolved" if name in obstacles else "irrelevant"
+            reasons[name] = Dropped(reason, (), unexplained, rounded(upper[free].max()))
     return reasons

@@ -8,6 +8,7 @@ from nada.ambiguity.judgement import Extension
 from nada.audit.auditor import Auditor
 from nada.audit.report import Obstacle
 from nada.prediction.constants import MISFIT
+from nada.prediction.dependence import threshold
 from nada.search.climb import Climb, reachable
 from nada.search.steps import Ending, Search, Walk
 from nada.search.trail import Trail, without
@@ -28,7 +29,7 @@ def upheld(trail: Trail, auditor: Auditor, proposal: Search) -> Search:
         yield from trail.move(
             "audit", best, trail.plus(best, *_names(audit.missing)), adopted=False, note=audit.refutation
         )
-        return ending
+        return replace(ending, smallest=False)
     return replace(ending, solutions=(best, *filter(partial(holds, auditor, best), ending.solutions[1:])))
 
 
@@ -148,7 +149,8 @@ class _Repair:
         if not claim or self._trail.estimator.exact:
             return claim
         strong = {outcome: share for outcome, share in claim.resolves.items() if share >= MISFIT}
-        return replace(claim, resolves=strong) if strong and self._auditor.varies(rest, name) else None
+        sure = strong and claim.evidence >= 2 * threshold(1) and self._auditor.varies(rest, name)
+        return replace(claim, resolves=strong) if sure else None
 
     def may_swap(self, best: Members, other: Members) -> bool:
         """A set of the same size that fixes the best one holds all that it does, whatever the estimator says."""

@@ -77,7 +77,8 @@ class Climb:
     def alternatives(self, best: Members, holds: Holds) -> Walk[tuple[Members, ...]]:
         """The best set, and the others of its size that were met or are one swap away, if the audit `holds` them."""
         for members in self._swaps(best):
-            yield from self.trail.visit("swap", best, members, adopted=False)
+            if not self.trail.estimator.refutes(members):
+                yield from self.trail.visit("swap", best, members, adopted=False)
         equal = [members for members, seen in self.judged.items() if seen.sufficient and len(members) == len(best)]
         return best, *sorted(
             (members for members in equal if members != best and holds(members)), key=self.data.indices

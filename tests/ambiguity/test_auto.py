@@ -157,7 +157,7 @@ def test_few_rows_are_undecided(name, samples):
 
 
 @pytest.mark.parametrize(
-    ("pay", "cause"), [(lambda n, _: 0 * n[0], "never varies"), (lambda n, _: n[3] > 3.6, "n3 may matter")]
+    ("pay", "cause"), [(lambda n, _: 0 * n[0], "never varies"), (lambda n, _: n[3] > 3.6, "too few to find why")]
 )
 def test_a_flat_target_is_undecided(pay, cause):
     result = study(static(13, pay)).result()

@@ -24,11 +24,10 @@ def test_a_column_that_the_action_sets_is_not_a_state():
     assert outcome(traces, forces, -(traces["x"] ** 2))[:2] == ("sufficient", ["x", "v"])
 
 
-def test_a_discrete_policy_that_never_explores_is_undecided():
+def test_a_column_that_a_discrete_policy_gives_away_is_kept_and_marked():
     bits = np.cumsum(np.random.default_rng(3).random((2, 100, 51)) < 0.3, axis=2) % 2
-    verdict, _, advice = outcome({"a": bits[0], "b": bits[1]}, bits[1], bits[0] + bits[1])
-    assert verdict == "undecided"
-    assert "gives b away" in advice
+    result = study(transitions({"a": bits[0], "b": bits[1]}, bits[1, :, :-1], bits.sum(axis=0)[:, :-1])).result()
+    assert {name: why.unresolved for name, why in result.evidence.items()} == {"a": None, "b": "action"}
 
 
 @pytest.mark.parametrize("episodes", [30, 200])
@@ -71,7 +70,7 @@ def test_a_noisy_sensor_does_not_hide_a_missing_speed(noise):
     assert outcome({"x": sensor}, forces, -(traces["x"] ** 2))[0] == "needs-history"
 
 
-@pytest.mark.parametrize("delay", [2, 5])
+@pytest.mark.parametrize("delay", [2, 5, 50, 100])
 def test_dead_time_is_named(delay):
     rng = np.random.default_rng(8)
     forces, y = rng.uniform(-1, 1, (1, 8_001)), np.zeros((1, 8_001))

@@ -29,9 +29,9 @@ def select(X, U, Xn, R, names, *, target="rank-change", relative=0.3, absolute=0
     return [names[i] for i in prune(loss, chosen, relative, absolute)]
 
 
-def select_from(data):
+def select_from(data, relative, absolute):
     """The selection for NADA's `Transitions`."""
-    return select(data.now, data.actions, data.after, data.reward, data.names)
+    return select(data.now, data.actions, data.after, data.reward, data.names, relative=relative, absolute=absolute)
 
 
 def distinct(X):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nada.environments.planted import planted
+from nada.environments.planted import TWISTS, planted
 
 SEEDS = range(25)
 
@@ -76,7 +76,7 @@ def test_copies_and_only_copies_are_one_to_one(seed):
             return np.array_equal(a, b) or np.array_equal(a, b.max() - b)
         return len(set(zip(a, b, strict=True))) == a.max() + 1 == b.max() + 1
 
-    for copies in case.needed:
+    for copies in filter(None, case.needed):
         assert {name for name in data.names if twins(ranks[copies[0]], ranks[name])} == set(copies)
 
 
@@ -92,10 +92,20 @@ def test_a_log_is_seeded_and_in_time_order():
 def test_the_systems_cover_what_is_claimed():
     cases = [planted(seed, samples=10) for seed in range(60)]
     widths = [len(case.transitions.names) for case in cases]
-    assert {len(case.needed) for case in cases} == set(range(2, 9))
+    sizes = {len(case.needed) for case in cases}
+    assert set(range(2, 9)) < sizes and 30 < max(sizes) <= 40
     assert 10 <= min(widths) < 15 and 150 < max(widths) <= 200
-    for words in ("plain", "together", "weak", "rare", "goal-seeking", "random", "continuous actions", "3 actions"):
+    for words in (*TWISTS, "1 derived", "goal-seeking", "random", "continuous actions", "3 actions"):
         assert any(words in case.description for case in cases)
+
+
+def test_only_needs_history_is_accepted_where_some_state_is_not_logged():
+    cases = {case.twist: case for seed in range(60) if (case := planted(seed, samples=10))}
+    for twist, case in cases.items():
+        names = [copies[0] for copies in case.needed if copies]
+        hidden = twist in ("hidden", "delay")
+        verdicts = [case.accepts(verdict, names) for verdict in ("sufficient", "needs-history", "undecided")]
+        assert verdicts == [not hidden, hidden, twist == "short"]
 
 
 def test_grades():

@@ -46,8 +46,9 @@ def test_the_printed_algorithm_stalls_and_says_why(name, stop):
     result = nada.run(name, estimator="thesis", algorithm="1-printed")
     assert (result.selected, result.verdict) == (stop, "undecided")
     assert "no extension scores lower" in result.advice[0]
-    assert result.path[-1].note == result.advice[0]
-    refused = [step.judgement.ambiguity for step in result.path if not step.adopted]
+    *searched, audited = result.path
+    assert (searched[-1].note, audited.kind) == (result.advice[0], "audit")
+    refused = [step.judgement.ambiguity for step in searched if not step.adopted]
     assert min(refused) >= result.judgement.ambiguity > 0
 
 
@@ -97,7 +98,7 @@ def test_5_5_1_a_path_of_three_extensions_and_a_reduction():
         steps += walked.visit("extension", parent, members)
     steps += walked.prune(path[-1])
     assert [str(step).split(":")[0] for step in steps if step.adopted] == ["start", "+s", "+qx", "+y", "−qx"]
-    assert walked.ending().solutions == (("y", "s"),)
+    assert walked.latest == ("y", "s") and walked.stable(walked.latest)
 
 
 def test_a_set_with_no_removable_member_is_not_called_smallest():
@@ -130,17 +131,17 @@ def test_every_repaired_search_is_valid_on_random_machines(seed):
 def test_the_extension_memory_keeps_a_measurable_that_fresh_samples_would_drop():
     """Few of the 250,000 cells are near a wall, so one attempt seldom shows that x needs y."""
     estimator = Study.of_environment("labyrinth-500", estimator="thesis").estimator
-    memory = estimator.examine(("x",)).memory
+    _, memory = estimator.examine(("x",))
     brief = Study.of_environment("labyrinth-500", estimator="thesis", group_count=5, max_failure_count=1).estimator
-    assert brief.examine(("x",)).judgement.stable
-    assert not brief.examine(("x",), [memory]).judgement.stable
+    assert brief.examine(("x",))[0].stable
+    assert not brief.examine(("x",), memory)[0].stable
 
 
 @pytest.mark.parametrize("algorithm", SPECS["algorithm"].stops)
 def test_a_search_that_runs_out_of_budget_says_so(algorithm, monkeypatch):
     monkeypatch.setattr(trail, "MOST_SETS", 2)
     result = run("labyrinth", algorithm)
-    assert (len(result.path), result.verdict) == (2, "undecided")
+    assert (sum(step.kind != "audit" for step in result.path), result.verdict) == (2, "undecided")
     assert "budget" in result.advice[0]
 
 
