@@ -73,7 +73,7 @@ def _collinear(test: ColumnTest) -> Array:
     is room to hide in where the set's errors are shocks that it fails to predict, and not independent noise.
     """
     outcomes, left = test.outcomes, test.candidates.unexplained
-    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * (outcomes.typical()[1] > TOLERANCE)
+    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * (outcomes.typical()[1] > MISFIT)
     hiding = (left <= MISFIT) & (unseen.max() > TOLERANCE * left)
     suspect = (left <= 1 - MISFIT) & (bounds(test) > TOLERANCE)
     close = test.searched & ((hiding & test.remembering) | (suspect & test.lasting))

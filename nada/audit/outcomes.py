@@ -22,11 +22,17 @@ class Outcomes:
         self.model = model.trained(self.values, self.efforts[0])
         fit = self.model.fit(self.values)
         self.residuals, self.known, self.totals = fit.residuals.copy(), fit.known, fit.totals
+        self._linear = fit.linear
         self._typical: tuple[Array, Array] | None = None
 
     @property
     def unexplained(self) -> Array:
         return squares(self.residuals) / self.totals
+
+    @property
+    def surprises(self) -> Array:
+        """The size of each residual, or of a linear fit's if that is smaller: far from its samples a network errs."""
+        return np.minimum(abs(self.residuals), abs(self._linear))
 
     def typical(self) -> tuple[Array, Array]:
         """The residuals with outliers cut off, standardised, and the share of each response's variance in them."""

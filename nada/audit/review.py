@@ -13,7 +13,7 @@ from nada.audit.history import HistoryTest
 from nada.audit.outcomes import Outcomes
 from nada.audit.past import past_of
 from nada.audit.report import Audit, Dropped, Errors, Obstacle, Review
-from nada.prediction.constants import MISFIT, NEGLIGIBLE, PERSISTENT, TOLERANCE
+from nada.prediction.constants import HALF, MISFIT, NEGLIGIBLE, PERSISTENT, TOLERANCE
 from nada.prediction.dependence import effective_blocks
 from nada.prediction.residuals import squares
 from nada.prediction.sample import Sample
@@ -33,8 +33,9 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
     # No test counts less than this, and a member that is all but predicted has no error left to measure an effect by.
     detectable = np.clip(np.sqrt(NEGLIGIBLE / (unexplained + 1e-30)), detectable, 1)
     detectable *= np.where(targets, unexplained > NEGLIGIBLE, np.minimum(unexplained / TOLERANCE, 1))
-    blocks = effective_blocks(outcomes.residuals)
-    rare = targets & (unexplained > TOLERANCE) & (blocks < test.threshold**2) & (~candidates.fixed).any()
+    blocks = effective_blocks(surprises := outcomes.surprises)
+    eventful = HALF * squares(surprises) > outcomes.typical()[1] * outcomes.totals
+    rare = targets & eventful & (unexplained > TOLERANCE) & (blocks < test.threshold**2) & (~candidates.fixed).any()
     return Review(
         audit=audit,
         dropped=_dropped(test, audit, obstacles, candidates.inputs(small)),
