@@ -134,11 +134,17 @@ class Auditor:
         return bool(candidates.fixed.all())
 
     def sources(self, members: Members) -> Iterator[tuple[str, str]]:
-        """Each member that is a function of one column which the set does not fix, with that column."""
-        loose = [name for name, why in self.review(members, features=False).dropped.items() if why.bound is not None]
+        """Each member that is a function of a column which the set fixes loosely or not at all, with that column."""
+        dropped = self.review(members, features=False).dropped
+        loose = [name for name, why in dropped.items() if why.bound is not None]
         real = [j for j in self.data.indices(members) if self.data.measurables[j].labels is None]
-        if self.counts or not loose or not real:
+        if self.counts or not real:
             return
+        for other, why in dropped.items():
+            for name in why.given if (left := why.unexplained or 0) > FIXED * MISFIT and len(why.given) <= 2 else ():
+                swapped = self.data.members({*members, other} - {name})
+                if Candidates(*self.sample(members), swapped, (name,), self._seed).unexplained.max() < MISFIT * left:
+                    yield name, other
         sample, functions = self.sample(members)
         variables = np.searchsorted(sample.now.owners, real)
         spreads = np.nanstd(sample.now.values[variables], axis=1)

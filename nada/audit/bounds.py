@@ -1,5 +1,7 @@
 """How much a test that found nothing has shown: bounds on each column's effect, and the power to find one."""
 
+from itertools import compress
+
 import numpy as np
 
 from nada.audit import shocks
@@ -30,7 +32,7 @@ def obstacles(test: ColumnTest) -> dict[str, Obstacle]:
         "weak": bounds(test) > TOLERANCE,
         "seldom": _seldom(test) & test.searched,
         "collinear": _collinear(test),
-        "shocks": shocks.among_candidates(test),
+        "shocks": _jolted(test),
         "action": _given_away(test),
     }
     return {test.candidates.names[j]: why for why, which in found.items() for j in np.flatnonzero(which & _free(test))}
@@ -77,7 +79,15 @@ def _collinear(test: ColumnTest) -> Array:
     hiding = (left <= MISFIT) & (unseen.max() > TOLERANCE * left)
     suspect = (left <= 1 - MISFIT) & (bounds(test) > TOLERANCE)
     close = test.searched & ((hiding & test.remembering) | (suspect & test.lasting))
-    return close & bool(close.any() and shocks.among_members(outcomes, test.threshold))
+    return close & bool(close.any() and test.coupled)
+
+
+def _jolted(test: ColumnTest) -> Array:
+    """Which variables with a memory of their own share the set's shocks."""
+    tested = test.searched & ~test.candidates.discrete & test.remembering
+    names = list(compress(test.candidates.names, tested))
+    tested[tested] = shocks.among_others(test.outcomes, names, test.new[tested], test.threshold)
+    return tested
 
 
 def _seldom(test: ColumnTest) -> Array:

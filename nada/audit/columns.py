@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from nada.ambiguity.judgement import Extension
-from nada.audit import screens
+from nada.audit import screens, shocks
 from nada.audit.candidates import Candidates
 from nada.audit.outcomes import Outcomes
 from nada.prediction.constants import FIXED, HALF, MISFIT, NEGLIGIBLE, TOLERANCE, TYPICAL
 from nada.prediction.dependence import MARGIN, counts, every_pair, side_by_side, threshold
 from nada.prediction.residuals import normalised, squares, standardised, winsorised
 from nada.prediction.ridge import regress
-from nada.transitions import Array
+from nada.transitions import Array, Members
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +35,10 @@ class ColumnTest:
     """Three families of tests: each column's linear effect, all of them together, and screened nonlinear terms."""
 
     def __init__(self, outcomes: Outcomes, candidates: Candidates, quick: bool = False, member: bool = False) -> None:
-        """If `quick`, only linear effects are tested.
+        """If `quick`, only linear effects are tested, and none is tested again.
 
-        A column that is a `member` already stays on a narrow pass, or on a large effect whose interval leaves out
-        zero, since the burden of proof is on dropping.
+        The burden of proof is on dropping. So a column that is a `member` already stays on a large effect whose
+        interval leaves out zero and, if the set suffers shocks that blunt every test, on a narrow pass.
         """
         self.outcomes, self.candidates, self._quick, self._member = outcomes, candidates, quick, member
         self.new = np.zeros_like(candidates.residuals)
@@ -49,7 +50,7 @@ class ColumnTest:
         # One column that is tested alone was picked from all the others, so they count as its rivals.
         self._rivals = max((len(outcomes.sample.now) - len(outcomes.state)) / max(len(self.new), 1), 1)
         self.threshold = threshold(2 * len(outcomes.names) * len(self.new) * self._rivals)
-        self._retrained = member or len(outcomes.efforts) < 2
+        self._retrained = len(outcomes.efforts) < 2 or (member and bool(self.coupled))
         self._update(np.flatnonzero(candidates.unexplained > NEGLIGIBLE**2))
 
     def missing(self) -> tuple[Extension, ...]:
@@ -58,6 +59,11 @@ class ColumnTest:
         if not self._found and not self._quick:
             self._found = self._sure(self._screened) or self._sure(self._together)
         return self._extensions(self._found)
+
+    @cached_property
+    def coupled(self) -> Members:
+        """The members that share each other's shocks."""
+        return shocks.among_members(self.outcomes, self.threshold)
 
     @property
     def searched(self) -> Array:
@@ -94,7 +100,7 @@ class ColumnTest:
                 effect for effect in large if effect.z < effect.threshold + MARGIN and tied[effect.variables].any()
             ]
             sure = [effect for effect in large if self._retrained or effect not in narrow]
-            if sure:
+            if sure or (narrow and self._quick):
                 return sure
             if narrow:
                 self._retrained = True

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from nada.ambiguity.judgement import Judgement, rounded
-from nada.audit import bounds, screens, shocks
+from nada.audit import bounds, screens
 from nada.audit.candidates import Candidates
 from nada.audit.columns import ColumnTest
 from nada.audit.history import HistoryTest
@@ -40,7 +40,7 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
         audit=audit,
         dropped=_dropped(test, audit, obstacles, candidates.inputs(small)),
         obstacles=obstacles,
-        coupled=shocks.among_members(outcomes, test.threshold),
+        coupled=test.coupled,
         detectable=rounded(max(detectable.max(), NEGLIGIBLE)),
         events={outcomes.names[k]: max(round(blocks[k]), 1) for k in np.flatnonzero(rare)},
         wanted=round(max(audit.samples, 10) * unseen / TOLERANCE) if unseen > TOLERANCE else None,

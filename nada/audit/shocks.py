@@ -7,7 +7,6 @@ just when the set's are. H₀ is that the two sizes are uncorrelated.
 
 import numpy as np
 
-from nada.audit.columns import ColumnTest
 from nada.audit.outcomes import Outcomes
 from nada.prediction.constants import NEGLIGIBLE, TOLERANCE
 from nada.prediction.dependence import MARGIN, every_pair, side_by_side
@@ -16,23 +15,20 @@ from nada.prediction.ridge import regress
 from nada.transitions import Array, Members
 
 
-def among_candidates(test: ColumnTest) -> Array:
-    """Which left-out variables with a memory of their own share the set's shocks, given the set."""
-    outcomes, candidates, sample = test.outcomes, test.candidates, test.outcomes.sample
-    shared, surprising = np.zeros(len(test.new), bool), outcomes.typical()[1] > TOLERANCE
-    tested = np.flatnonzero(test.searched & ~candidates.discrete & test.remembering)
-    if not len(tested) or not surprising.any():
-        return shared
-    changes = outcomes.model.fit(np.concatenate([sample.response(candidates.names[j]).values for j in tested]))
+def among_others(outcomes: Outcomes, names: list[str], new: Array, least_z: float) -> Array:
+    """Which of these real-valued columns share the set's shocks, given the set. `new` is what it leaves of each."""
+    sample, surprising = outcomes.sample, outcomes.typical()[1] > TOLERANCE
+    if not names or not surprising.any():
+        return np.zeros(len(names), bool)
+    changes = outcomes.model.fit(np.concatenate([sample.response(name).values for name in names]))
     own = regress(changes.residuals, standardised(outcomes.residuals), sample.split) * changes.known
-    level = standardised(test.new[tested])
+    level = standardised(new)
     own -= level * (np.vecdot(own, level) / len(sample))[:, None]
     theirs = _sizes(outcomes.residuals[surprising], outcomes.known[surprising]).mean(axis=0, keepdims=True)
     left = outcomes.model.fit(np.concatenate([theirs, _sizes(own, changes.known)]), held_out=False).residuals
     together = every_pair(left[:1], left[1:])
-    passed = (together.correlation[0] > 0) & (together.z[0] >= test.threshold + MARGIN)
-    shared[tested] = passed & (squares(own) > TOLERANCE * changes.totals)
-    return shared
+    passed = (together.correlation[0] > 0) & (together.z[0] >= least_z + MARGIN)
+    return passed & (squares(own) > TOLERANCE * changes.totals)
 
 
 def among_members(outcomes: Outcomes, least_z: float) -> Members:

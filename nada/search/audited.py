@@ -1,5 +1,6 @@
 """What follows a proposal: the audit has the last word, and the search goes on from what it finds."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -17,6 +18,8 @@ from nada.words import series
 
 LARGE = 24
 """In more dimensions than this, neighbourhoods miss too much to prune a set, and that is left to the audit."""
+FEW = 5
+"""So few members may share shocks by being copies or functions of each other, and are tested one by one."""
 TIES: tuple[Obstacle, ...] = ("collinear", "shocks")
 """The obstacles that tie a column to the set itself, and that more of the same log would hardly lift."""
 
@@ -59,13 +62,13 @@ def holds(auditor: Auditor, best: Members, other: Members) -> bool:
 
 
 class _Repair:
-    """A member that comes back after its removal stays, so the repair cannot cycle."""
+    """A member that keeps coming back after its removal stays, so the repair cannot cycle."""
 
     def __init__(self, trail: Trail, auditor: Auditor) -> None:
         self._trail, self._auditor, self._data = trail, auditor, trail.data
         self.needs: dict[str, Extension] = {}
         self.obstacles: dict[str, Obstacle] = {}
-        self.removed: set[str] = set()
+        self.removed: Counter[str] = Counter()
         self._asked: dict[str, Extension] = {}
 
     def grow(self, best: Members) -> Walk[Members]:
@@ -93,24 +96,30 @@ class _Repair:
 
     def refine(self, best: Members) -> Walk[Members]:
         """Trade a member for a column that it is a function of. That can lose nothing, where the member might."""
+        dropped = self._auditor.review(best, features=False).dropped
         for name, other in list(self._auditor.sources(best)):
             members = self._trail.plus(without(best, name), other)
             if (
                 name in self._trail.removable(best)
-                and self.removed.isdisjoint((name, other))
-                and self._trail.look(members).stable
+                and self.removed.keys().isdisjoint((name, other))
+                and (dropped[other].reason == "redundant" or self._trail.look(members).stable)
             ):
                 note = f"{series([name])} is a function of {series([other])}, which may hold more."
                 yield from self._trail.move("audit", best, members, adopted=True, note=note)
                 best = members
-                self.removed.add(name)
+                self.removed[name] += 1
         return best
 
     def shrink(self, best: Members) -> Walk[Members]:
         """Keep the members that the target needs, directly or through others."""
-        staying = [name for name in best if name in self.removed or name in self.obstacles]
+        # A tie to the set is tested again, since the set has changed since it was found.
+        self.obstacles = {
+            name: why for name, why in self.obstacles.items() if why not in TIES or self.removed[name] > 1
+        }
+        staying = [name for name in best if name in self.obstacles or self._insisted(best, name)]
         needs = {name: self._plain_need(best, name) for name in without(best, *self._data.kept)}
-        for name in without(self._auditor.review(best, features=False).coupled, *self._data.kept):
+        coupled = self._auditor.review(best, features=False).coupled
+        for name in without(coupled, *self._data.kept) if len(coupled) > FEW else ():
             if needs[name] or self._auditor.varies(without(best, name), name):
                 needs[name] = needs[name] or self._auditor.need(without(best, name), name, quick=True).effect
                 self.obstacles.setdefault(name, "shocks")
@@ -142,6 +151,11 @@ class _Repair:
         }
         return best
 
+    def _insisted(self, best: Members, name: str) -> bool:
+        """Whether a member has come back too often to be tested again. A function of the others gets one more test."""
+        count = self.removed[name]
+        return count > 2 or (count == 2 and not self._auditor.fixes(without(best, name), (name,)))
+
     def _plain_need(self, best: Members, name: str) -> Extension | None:
         """The estimator's case for a member, as far as it is too strong to be misfit."""
         rest = without(best, name)
@@ -155,7 +169,7 @@ class _Repair:
     def may_swap(self, best: Members, other: Members) -> bool:
         """A set of the same size that fixes the best one holds all that it does, whatever the estimator says."""
         likely = len(other) == len(best) or self._trail.stable(other)
-        fresh = self.removed.isdisjoint(set(best) ^ set(other))
+        fresh = self.removed.keys().isdisjoint(set(best) ^ set(other))
         return likely and fresh and holds(self._auditor, best, other)
 
 

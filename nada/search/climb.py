@@ -147,9 +147,11 @@ class Climb:
                 yield members
 
     def _harder(self, members: Members, other: Members) -> bool:
-        """Whether a set leaves far more of its outcomes' variance than another. Ambiguity is v / (v + c)."""
-        a, b = (fmean(self.trail.look(names).outcomes.values()) for names in (members, other))
-        return a > MISFIT and a * (1 - b) > CONDITIONED * b * (1 - a)
+        """Whether a set leaves far more variance than another, of the target and on average."""
+        own, others = (self.trail.look(names).outcomes for names in (members, other))
+        target = self.data.target.name
+        pairs = (own.get(target, 0), others.get(target, 0)), (fmean(own.values()), fmean(others.values()))
+        return all(a > MISFIT and a * (1 - b) > CONDITIONED * b * (1 - a) for a, b in pairs)  # a is v / (v + c).
 
     def _plainer(self, best: Members) -> Iterator[Members]:
         """The plainest columns that the set fixes and that fix it, if they are no more."""
