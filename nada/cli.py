@@ -1,6 +1,7 @@
 """The `nada` command. Each subcommand is a module of `nada.commands`, imported only when it is asked for."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ COMMANDS = {
     "policy": "find where Taxi's best action can ignore a feature",
     "transfer": "carry Taxi's abstractions over to new maps",
 }
-BAD_INPUT, INTERRUPTED = 2, 130
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     # The engine's matrices are small, and more threads would only spin while other visitors and workers wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Windows redirects in an encoding that has no arrows.
     parser = Parser(prog="nada", description="Which of these variables are the state?")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     try:
@@ -39,14 +42,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if name == arguments[0]:
                 module = import_module(f"nada.commands.{name}")
                 module.configure(command)
-        options = parser.parse_args(arguments)
-        module.execute(options)
-        sys.stdout.flush()
+        try:
+            options = parser.parse_args(arguments)
+            module.execute(options)
+        finally:
+            sys.stdout.flush()
     except NadaError as error:
         print("nada:", *str(error).split(), file=sys.stderr)
         return BAD_INPUT
-    except BrokenPipeError:  # The reader, such as head, has seen enough. Python's last flush must not fail too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python's last flush must not fail too.
+        if not isinstance(error, BrokenPipeError):  # Then the reader, such as head, has only seen enough.
+            print(f"nada: could not finish: {error.strerror or error}.", file=sys.stderr)
+            return FAILED
+    except MemoryError:
+        print("nada: the memory ran out. Use fewer rows, columns or samples.", file=sys.stderr)
+        return FAILED
     except KeyboardInterrupt:
         print("nada: stopped.", file=sys.stderr)
         return INTERRUPTED

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from nada.advice import Advice, Remedy
+from nada.words import printable
 
 
 class NadaError(ValueError):
@@ -10,7 +11,7 @@ class NadaError(ValueError):
 
     def __init__(self, text: str, *remedies: Remedy) -> None:
         super().__init__(text, *remedies)
-        self.advice = Advice(text, remedies)
+        self.advice = Advice(printable(text), remedies)
 
     def __str__(self) -> str:
         return str(self.advice)

@@ -34,6 +34,15 @@ class Column:
         return float(value) if self.labels is None else self.labels[int(value)]
 
 
+def written(column: Column, values: Array) -> Any:
+    """Stored values as a DataFrame's column: labels for a category, and integers where all are whole."""
+    import pandas as pd
+
+    if column.labels is not None:
+        return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), list(column.labels))
+    return values.astype(int) if (abs(values) < 2**53).all() and not (values % 1).any() else values
+
+
 @dataclass(frozen=True)
 class Source:
     """Where the samples came from."""
@@ -116,11 +125,6 @@ class Transitions:
     def to_frame(self) -> Any:
         """The plainest log, as a DataFrame: episode, measurables, action, reward and each `next_` measurable."""
         import pandas as pd
-
-        def written(column: Column, values: Array) -> Any:
-            if column.labels is not None:
-                return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), list(column.labels))
-            return values.astype(int) if (abs(values) < 1e15).all() and not (values % 1).any() else values
 
         table = {"episode": np.cumsum(self.previous < 0) - 1}
         for prefix, columns, values in (

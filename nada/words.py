@@ -10,6 +10,11 @@ def listing(names: Iterable[str], most: int = 12) -> str:
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
 
 
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
 def series(items: Iterable[object]) -> str:
     """a, b and c, on one line, cut short if there are many."""
     words = [str(item) for item in items]

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from nada.commands.shared import add_environment, add_output, add_parameters, chosen_parameters, report
+from nada.commands.shared import add_environment, add_output, add_parameters, chosen_parameters, report, solve
 from nada.study import Study
 
 
@@ -13,4 +13,4 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> None:
-    report(Study.of_environment(options.environment, **chosen_parameters(options)), options)
+    report(solve(Study.of_environment(options.environment, **chosen_parameters(options)), options), options)

@@ -1,20 +1,24 @@
 """`nada select`: find the state in a log."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from nada.commands.shared import add_flag, add_output, add_parameters, chosen_parameters, printable, report
+from nada.commands.out import Out, add_out
+from nada.commands.shared import add_flag, add_output, add_parameters, chosen_parameters, report, solve
 from nada.errors import NadaError
-from nada.files import replacing
 from nada.logs import Recording, read_log
+from nada.logs.export import SEPARATORS, csv_of, is_reduced, reduced_table
 from nada.logs.options import COUNTS
 from nada.logs.reading import reading, size
 from nada.logs.recording import EXTRAS
 from nada.logs.roles import ROLES
 from nada.presets import parameters_for
 from nada.study import Study
+from nada.words import printable
 
 COLUMN_FLAGS = {
     "action": ("--action", "an action or input, or none"),
@@ -31,9 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     formats = "CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5; a folder; or - for standard input"
     parser.add_argument("files", nargs="*", metavar="FILE", help=f"{formats}. Several are the episodes of one log")
     add_output(parser)
-    parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="also write the log with only the selected columns, as CSV"
-    )
+    add_out(parser, "also write the log with only the selected columns, as CSV, TSV or Parquet")
     about = "Roles are guessed and shown. C is a name, an array, a list such as x,y or a pattern such as 'config_*'."
     columns = parser.add_argument_group("columns", about)
     columns.add_argument(
@@ -52,8 +54,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> None:
     parameters = parameters_for(None, **chosen_parameters(options))
-    if options.out and any(_same_file(options.out, Path(name)) for name in options.files):
-        raise NadaError(f"--out would replace the log {options.out}. Choose another name.")
+    out = options.out and _out(options)
     given = {name: getattr(options, name) for name in ("target", *COLUMN_FLAGS, *COUNTS)}
     if given["action"] == ["none"]:
         given["action"] = []
@@ -62,14 +63,21 @@ def execute(options: Namespace) -> None:
     log = read_log(_source(options), roles=dict(text.rsplit("=", 1) for text in options.role), **given)
     if not options.json:
         lines = (f"  {label + ':':<16}{text}" for label, text in reading(log).items())
-        print(printable("\n".join([f"{log.source.name}: {size(log.source)}", *lines, ""])), flush=True)
-    study = Study(log.transitions, log.source, parameters)
-    report(study, options)
-    if options.out:
-        from nada.logs.export import reduced_csv
+        with suppress(*[BrokenPipeError] * bool(out)):  # The file is still wanted when `head` has seen enough.
+            print(printable("\n".join([f"{log.source.name}: {size(log.source)}", *lines, ""])), flush=True)
+    result = solve(Study(log.transitions, log.source, parameters), options)
+    if out and out.suffix == ".parquet":
+        out.write_parquet(reduced_table(log, result.selected))
+    elif out:
+        with out.writing() as scratch:
+            scratch.write_bytes(csv_of(reduced_table(log, result.selected), SEPARATORS[out.suffix]))
+    report(result, options)
 
-        with replacing(options.out) as scratch:
-            scratch.write_bytes(reduced_csv(log.transitions, study.result(options.all).selected))
+
+def _out(options: Namespace) -> Out:
+    if any(_is_read(options.out, name) for name in options.files):
+        raise NadaError(f"--out would replace the log {options.out}. Choose another name.")
+    return Out(options.out, options.force, "select", (*SEPARATORS, ".parquet"), is_reduced)
 
 
 def _source(options: Namespace) -> Any:
@@ -83,5 +91,8 @@ def _source(options: Namespace) -> Any:
     return [sys.stdin.buffer if name == "-" else name for name in options.files]
 
 
-def _same_file(first: Path, second: Path) -> bool:
-    return first.exists() and second.exists() and first.samefile(second)
+def _is_read(out: Path, name: str) -> bool:
+    """Whether a file is the log, as it is named or on standard input."""
+    with suppress(OSError, ValueError):
+        return os.path.samestat(out.stat(), os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat())
+    return False

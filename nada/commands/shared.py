@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from nada.parameters import SPECS, Spec
+from nada.words import printable
 
 if TYPE_CHECKING:
+    from nada.result import Result
     from nada.study import Study
 
 
@@ -47,13 +49,18 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON, and nothing else")
 
 
-def report(study: "Study", options: Namespace) -> None:
-    """Run a study with progress, and print its result as `add_output`'s flags ask."""
+def solve(study: "Study", options: Namespace) -> "Result":
+    """Run a study with progress."""
     from nada.api import finish
-    from nada.summary import summary
 
     with progress() as show:
-        result = finish(study, options.all, show)
+        return finish(study, options.all, show)
+
+
+def report(result: "Result", options: Namespace) -> None:
+    """Print a result as `add_output`'s flags ask."""
+    from nada.summary import summary
+
     print(result.to_json().rstrip() if options.json else printable(summary(result)))
 
 
@@ -69,8 +76,3 @@ def progress() -> Iterator[Callable[[object], None]]:
         yield show
     finally:
         show("")
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)

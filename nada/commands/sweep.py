@@ -1,18 +1,19 @@
 """`nada sweep`: see how the answer depends on one or two parameters."""
 
+import re
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
-from pathlib import Path
 
 import pandas as pd
 
+from nada.commands.out import Out, add_out
 from nada.commands.shared import add_environment, add_jobs, add_parameters, chosen_parameters, progress
 from nada.errors import NadaError
 from nada.experiments.plan import MOST_RUNS, label
 from nada.experiments.sweep import Sweep, sweep
-from nada.files import replacing
 
 WRITERS = {".csv": Sweep.to_csv, ".json": Sweep.to_json}
+WRITTEN = re.compile(r'environment,estimator,.*,seed,grade,.*,sets_scored,|\{\s*"format": "nada-sweep"')
+"""How the files of `WRITERS` begin."""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seeds", default=3, metavar="N", help="runs of each setting, from --seed up (default: 3)")
     parser.add_argument("--max-runs", default=MOST_RUNS, metavar="N", help=f"refuse more runs (default: {MOST_RUNS})")
     add_jobs(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write every run to a .csv or .json file")
+    add_out(parser, "write every run to a .csv or .json file")
     parser.add_argument("--json", action="store_true", help="print the sweep as JSON")
     add_parameters(parser, without=["estimator"])
 
@@ -38,11 +39,8 @@ def execute(options: Namespace) -> None:
     vary = {name.replace("-", "_"): values for name, _, values in (item.partition("=") for item in options.vary)}
     if len(vary) < len(options.vary) or not all(vary.values()):
         raise NadaError("Give each --vary its own parameter and some values, as in --vary rho=1,3,10.")
-    if options.out and options.out.suffix.lower() not in WRITERS:
-        raise NadaError(f"Cannot tell the format of {options.out}. End its name with {' or '.join(WRITERS)}.")
-    with ExitStack() as stack, progress() as show:
-        # Entered first, so that a place that cannot be written is refused before the work.
-        scratch = options.out and stack.enter_context(replacing(options.out))
+    out = options.out and Out(options.out, options.force, "sweep", WRITERS, lambda text: bool(WRITTEN.match(text)))
+    with progress() as show:
         result = sweep(
             options.environment,
             vary,
@@ -52,8 +50,9 @@ def execute(options: Namespace) -> None:
             on_run=lambda so_far: show(f"{len(so_far.runs):,} of {len(so_far.plan):,} runs"),
             **chosen_parameters(options),
         )
-        if scratch:
-            scratch.write_text(WRITERS[scratch.suffix.lower()](result), encoding="utf-8")
+    if out:
+        with out.writing() as scratch:
+            scratch.write_text(WRITERS[out.suffix](result), encoding="utf-8")
     print(result.to_json() if options.json else summary(result))
 
 

@@ -6,41 +6,48 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from nada.logs.cells import NUMBER
-from nada.transitions import Column, Transitions
+from nada.logs.log import Log
+from nada.transitions import written
+
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", ".dat": ",", "": ","}
+"""The text formats, by the ending of a file's name."""
+FORMULA = r"^[-=+@]"
 
 
-def reduced_csv(data: Transitions, selected: Sequence[str]) -> bytes:
-    """One row for each transition, with its row number in the source. It reads back as a log.
+def reduced_table(log: Log, selected: Sequence[str]) -> Any:
+    """An Arrow table with one row for each transition, which reads back as a log.
 
-    Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    Each row says where it is in the source: its row number, its file if there are several, and the log's own ids.
+    `episode` counts from 0 only where the log has no id of that name.
     """
+    data = log.transitions
     kept = data.indices(selected)
-    reduced = replace(
-        data,
-        measurables=tuple(_inert_column(data.measurables[j]) for j in kept),
-        now=data.now[:, kept],
-        after=data.after[:, kept],
-        action_columns=tuple(map(_inert_column, data.action_columns)),
-        target=_inert_column(data.target),
-    )
-    frame = reduced.to_frame()
-    if "row_number" not in frame:
-        frame.insert(0, "row_number", data.rows)
-    return csv_of(frame)
+    measurables = tuple(data.measurables[j] for j in kept)
+    frame = replace(data, measurables=measurables, now=data.now[:, kept], after=data.after[:, kept]).to_frame()
+    ids = {item.name: written(item.column, item.values) for item in log.ids}
+    own = {name: frame[name] for name in frame if name not in ids}
+    return pa.table({"row_number": data.rows, "episode": frame["episode"]} | ids | own)
 
 
-def csv_of(columns: Any) -> bytes:
-    out = pa.BufferOutputStream()
-    pyarrow.csv.write_csv(pa.table(columns), out)
+def csv_of(table: Any, separator: str = ",") -> bytes:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    table, out = pa.table(table), pa.BufferOutputStream()
+    names = _inert(pa.array(table.column_names)).to_pylist()
+    columns = [_inert(column.cast(pa.string())) if pa.types.is_dictionary(column.type) else column for column in table]
+    pyarrow.csv.write_csv(pa.table(columns, names), out, pyarrow.csv.WriteOptions(delimiter=separator))
     return bytes(out.getvalue())
 
 
-def inert(text: str) -> str:
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) and not re.fullmatch(NUMBER, text) else text
+def is_reduced(text: str) -> bool:
+    """Whether a text begins as `csv_of` writes a reduced table."""
+    return bool(re.match(r'"row_number"[,\t]"episode"[,\t].*"next_', text))
 
 
-def _inert_column(column: Column) -> Column:
-    return Column(inert(column.name), column.labels and tuple(map(inert, column.labels)))
+def _inert(text: Any) -> Any:
+    return pc.if_else(
+        pc.match_substring_regex(text, f"^{NUMBER}$"), text, pc.replace_substring_regex(text, FORMULA, r"'\0")
+    )

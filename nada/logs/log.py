@@ -17,7 +17,7 @@ from nada.logs.options import Options
 from nada.logs.roles import ENDINGS, FLAGS, Roles, having
 from nada.logs.samples import Plan, samples
 from nada.logs.sources import read_table
-from nada.logs.table import Table
+from nada.logs.table import Field, Table
 from nada.logs.timing import late_columns
 from nada.transitions import TERMINATED, Array, Source, Transitions
 from nada.words import listing
@@ -32,6 +32,8 @@ class Log:
     source: Source
     roles: Roles
     """What each column was taken for, and why. Pass `roles={column: kind}` to `read_log` to change one."""
+    ids: tuple[Field, ...]
+    """Each sample's file, if there are several, and its episode ids as the log has them."""
 
 
 def read_log(source: Any, *, limits: Limits = DISK, **given: Any) -> Log:
@@ -79,7 +81,7 @@ def read_log(source: Any, *, limits: Limits = DISK, **given: Any) -> Log:
         "digest": _digest(data),
     }
     source = Source("gymnasium" if table.recording else "log", table.name, len(data), data.target.name, details)
-    return Log(data, replace(source, details=details | table.recording), roles)
+    return Log(data, replace(source, details=details | table.recording), roles, _ids(table, roles, starts))
 
 
 def _check(table: Table, roles: Roles, target: str | None) -> None:
@@ -145,6 +147,14 @@ def _files(table: Table, starts: Array) -> list[dict[str, Any]]:
     offsets = np.cumsum([0, *(length for _, length in table.files)])
     firsts = np.searchsorted(starts, offsets).tolist()
     return [{"name": name, "first_sample": first} for (name, _), first in zip(table.files, firsts, strict=False)]
+
+
+def _ids(table: Table, roles: Roles, starts: Array) -> tuple[Field, ...]:
+    ids = [table[name] for name in having(roles, "episode")]
+    if table.files and "file" not in table:
+        names, lengths = zip(*table.files, strict=True)
+        ids.insert(0, Field("file", "file", np.repeat(np.arange(len(names)), lengths), names).relabelled(names))
+    return tuple(replace(item, values=item.values[starts]) for item in ids)
 
 
 def _digest(data: Transitions) -> str:

@@ -29,7 +29,9 @@ PATTERNS = {
     "continues": r"not_?dones?|non_?terminals?",
     "start": r"(?:is_|episode_)?(?:starts?|first|reset|init)|new_episode",
     "episode": rf"(?:episodes?|episodio|eps|ep|traj|trajectory|rollout|env|agent|worker){ID}",
-    "run": rf"(?:run|trial|game|match|session|seed|epoch|experiment|subject|patient|participant|sequence|seq){ID}|id",
+    "run": (
+        rf"(?:run|trial|game|match|session|seed|epoch|experiment|subject|patient|participant|sequence|seq){ID}|id|file"
+    ),
     "clock": (
         r"(?:(?:episode|ep|env|global|total|sim|wall|elapsed|current|unix|rel|abs|ros|num|n)_)?"
         r"(?:time|times|time_?stamps?|tstamp|time_?steps?|steps?|iter|iteration|frame|tick|clock|date|date_?time|elapsed"

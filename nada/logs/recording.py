@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def parts(space: Any, name: str) -> list[Part]:
     if isinstance(space, spaces.Discrete):
         return [Part(name, space.start, space.start + space.n - 1, True)]
     if isinstance(space, spaces.Dict):
-        return [part for key, inner in sorted(space.items()) for part in parts(inner, f"{name}.{key}")]
+        return [part for key, inner in space.items() for part in parts(inner, f"{name}.{key}")]
     if isinstance(space, spaces.Tuple):
         return [part for j, inner in enumerate(space) for part in parts(inner, f"{name}[{j}]")]
     if isinstance(space, spaces.Box):
@@ -63,13 +64,13 @@ def parts(space: Any, name: str) -> list[Part]:
     return [Part(f"{name}[{j}]", a, b, not isinstance(space, spaces.Box)) for j, (a, b) in bounds]
 
 
-def numbers(value: Any) -> list[float]:
-    """An observation or an action as a flat list."""
-    if isinstance(value, Mapping):
-        value = tuple(value[key] for key in sorted(value))
-    if isinstance(value, tuple):
-        return [number for inner in value for number in numbers(inner)]
-    return np.asarray(value, float).ravel().tolist()
+def numbers(space: Any, value: Any) -> list[float]:
+    """An observation or an action as a flat list. A dict's keys may come in any order, so the space's is taken."""
+    inner = getattr(space, "spaces", None)
+    if inner is None:
+        return np.asarray(value, float).ravel().tolist()
+    keys = inner if isinstance(inner, Mapping) else range(len(inner))
+    return [number for key in keys for number in numbers(inner[key], value[key])]
 
 
 @dataclass(frozen=True)
@@ -174,13 +175,14 @@ def _fields(described: list[Part], values: list[Array], prefix: str) -> list[Fie
 
 def _stream(env: Any, seed: int) -> Iterator[list[float]]:
     """Rows of (stream, reward, terminated, truncated, observation, next observation, action), without end."""
-    now = numbers(env.reset(seed=seed)[0])
+    observed, acted = partial(numbers, env.observation_space), partial(numbers, env.action_space)
+    now = observed(env.reset(seed=seed)[0])
     while True:
         action = env.action_space.sample()
         seen, reward, terminated, truncated, _ = env.step(action)
-        after = numbers(seen)
-        yield [0, float(reward), terminated, truncated, *now, *after, *numbers(action)]
-        now = numbers(env.reset()[0]) if terminated or truncated else after
+        after = observed(seen)
+        yield [0, float(reward), terminated, truncated, *now, *after, *acted(action)]
+        now = observed(env.reset()[0]) if terminated or truncated else after
 
 
 def _streams(env: Any, seed: int) -> Iterator[list[float]]:
@@ -188,21 +190,20 @@ def _streams(env: Any, seed: int) -> Iterator[list[float]]:
     iterate = gymnasium().vector.utils.iterate
     mode = getattr(env.metadata.get("autoreset_mode"), "value", "NextStep")
 
-    def split(space: Any, batch: Any) -> list[list[float]]:
-        return [numbers(one) for one in iterate(space, batch)]
+    observed, acted = partial(numbers, env.single_observation_space), partial(numbers, env.single_action_space)
 
-    now, resetting = split(env.observation_space, env.reset(seed=seed)[0]), np.zeros(env.num_envs, bool)
+    def split(batch: Any) -> list[list[float]]:
+        return [observed(one) for one in iterate(env.observation_space, batch)]
+
+    now, resetting = split(env.reset(seed=seed)[0]), np.zeros(env.num_envs, bool)
     while True:
         batch = env.action_space.sample()
         seen, rewards, terminated, truncated, info = env.step(batch)
-        after, actions, ended = (
-            split(env.observation_space, seen),
-            split(env.action_space, batch),
-            terminated | truncated,
-        )
+        after, ended = split(seen), terminated | truncated
+        actions = [acted(one) for one in iterate(env.action_space, batch)]
         for k in np.flatnonzero(~resetting).tolist():
-            real = numbers(info["final_obs"][k]) if ended[k] and mode == "SameStep" else after[k]
+            real = observed(info["final_obs"][k]) if ended[k] and mode == "SameStep" else after[k]
             yield [k, rewards[k], terminated[k], truncated[k], *now[k], *real, *actions[k]]
         if mode == "Disabled" and ended.any():
-            after = split(env.observation_space, env.reset(options={"reset_mask": ended})[0])
+            after = split(env.reset(options={"reset_mask": ended})[0])
         now, resetting = after, ended & (mode == "NextStep")

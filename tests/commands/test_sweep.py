@@ -52,6 +52,7 @@ def test_ctrl_c_keeps_the_old_file_and_leaves_nothing_behind(tmp_path):
     out = tmp_path / "runs.csv"
     out.write_text("before")
     arguments = ["sweep", "pinball", "--vary", "rho=1:100:50", "--seeds", "50", "--jobs", "2", "--out", out]
+    arguments.append("--force")
     with psutil.Popen(
         [sys.executable, "-m", "nada", *arguments], stderr=subprocess.PIPE, start_new_session=True
     ) as run:

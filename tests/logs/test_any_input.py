@@ -14,7 +14,7 @@ import nada
 from nada.errors import NadaError
 from nada.logs import read_log
 from nada.logs.examples import EXAMPLES
-from nada.logs.export import reduced_csv
+from nada.logs.export import csv_of, reduced_table
 from nada.logs.reading import reading
 from nada.parameters import Parameters
 from tests.logs.test_formats import CSV, FILES
@@ -56,7 +56,7 @@ def ends_well(source, **options):
         assert data.now.shape == data.after.shape == (len(data), len(data.names))
         assert ((data.previous == -1) | (data.previous == np.arange(len(data)) - 1)).all()
         assert reading(log)
-        assert reduced_csv(data, data.names)
+        assert csv_of(reduced_table(log, data.names))
         result = nada.Study(data, log.source, Parameters()).result()
         assert nada.load(result.to_json().encode()).selected == result.selected
 

@@ -67,7 +67,7 @@ def test_a_break_in_the_chain_is_a_boundary_and_can_be_the_target():
     assert_read(read_log(frame), final=True, terminated=False)
     ends = read_log(frame, target="episode end").transitions.reward
     np.testing.assert_array_equal(ends, np.where(TRUTH.truncated | (TRUTH.index == 47), np.nan, LAST))
-    assert any("episode end" in note for note in read_log(frame.assign(reward=1)).source.details["notes"])
+    assert any("episode end" in str(note) for note in read_log(frame.assign(reward=1)).transitions.notes)
 
 
 def test_a_row_with_only_the_final_observation_is_paired_and_then_dropped():

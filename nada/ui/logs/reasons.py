@@ -10,7 +10,7 @@ from nada.ambiguity.judgement import Witness
 from nada.figures.evidence import MOST_ARROWS, agreement, outcomes, prediction_grid, predictions
 from nada.logs import Log
 from nada.logs.examples import EXAMPLES
-from nada.logs.export import reduced_csv
+from nada.logs.export import csv_of, reduced_table
 from nada.logs.reading import file_of
 from nada.result import Result
 from nada.stability import resample
@@ -83,7 +83,7 @@ def show_export(chosen: Chosen, log: Log, result: Result, given: dict[str, Any])
     stem = result.source.name.removesuffix(".csv")
     with links.controls("downloads", horizontal=True):
         hint = "One row for each transition: the selected columns, the action, the target and the next values."
-        download("nada-reduced.csv", lambda: reduced_csv(log.transitions, result.selected), hint, label="Reduced table")
+        download("nada-reduced.csv", lambda: csv_of(reduced_table(log, result.selected)), hint, label="Reduced table")
         if chosen.intro and stem in EXAMPLES:
             download(f"{stem}.csv", lambda: EXAMPLES[stem].csv, "The whole made-up log.", label="Example log")
 
