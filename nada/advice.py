@@ -5,7 +5,26 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 Option: TypeAlias = Literal[
-    "action", "clock", "episodes", "ignored", "lags", "measurable", "no-shift", "parameter", "shift", "stride", "target"
+    "action",
+    "clock",
+    "decimal",
+    "episode",
+    "episodes",
+    "header",
+    "ignore",
+    "number",
+    "predict",
+    "reward",
+    "sep",
+    "state",
+    "ignored",
+    "lags",
+    "measurable",
+    "no-shift",
+    "parameter",
+    "shift",
+    "stride",
+    "target",
 ]
 
 
@@ -35,6 +54,15 @@ class Advice:
 _FLAGS: dict[Option, str] = {
     "action": "Name it with --action.",
     "clock": "Keep a clock with --keep.",
+    "decimal": "Name the decimal mark with --decimal.",
+    "episode": "If each of its values is a run of its own, use --episode {value}.",
+    "header": "Give the header's row with --header.",
+    "ignore": "To leave it out, use --ignore {value}.",
+    "number": "If the value is real, use --number {value}.",
+    "predict": "To predict another column, use --target.",
+    "reward": "If it is the reward, use --role {value}=reward.",
+    "sep": "If the cells were split wrongly, use --sep.",
+    "state": "If it is known before the action, use --role {value}=measurable.",
     "episodes": "Mark them with --episode or --episode-length.",
     "ignored": "If that is wrong, use --role COLUMN=ignored.",
     "lags": "Try --lags {value} or more.",
@@ -42,7 +70,7 @@ _FLAGS: dict[Option, str] = {
     "no-shift": "To read the rows as they stand, use --shift none.",
     "parameter": "Try --{name} {value}.",
     "shift": "If each row holds what its action led to, use --shift action.",
-    "stride": "Try a larger --stride.",
+    "stride": "Try --stride {value}.",
     "target": "Use --target {value}.",
 }
 

@@ -1,7 +1,7 @@
 """The library's public functions."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, TypeVar
 
 from nada.ambiguity.judgement import Judgement
 from nada.environments import ENVIRONMENTS, Environment
@@ -11,6 +11,8 @@ from nada.presets import parameters_for
 from nada.result import Result
 from nada.search.steps import Step
 from nada.study import Study
+
+T = TypeVar("T")
 
 
 def run(
@@ -48,13 +50,24 @@ def check(source: Any, members: Iterable[str], **options: Any) -> Judgement:
 
 def study_of_log(log: Any, **options: Any) -> Study:
     """Read a log, ready to be searched."""
-    from nada.logs import read_log  # The readers are slow to import, and environments do without them.
+    from nada.trial import tried  # The readers are slow to import, and environments do without them.
 
     if "samples" in options:
         raise NadaError("samples applies to environments only: a log has the rows that it has.")
     parameters = parameters_for(None, **{name: options.pop(name) for name in SPECS if name in options})
-    read = read_log(log, **options)
-    return Study(read.transitions, read.source, parameters)
+    limits = {"limits": options.pop("limits")} if "limits" in options else {}
+    return outcome(tried(log, options, parameters, **limits))[1]
+
+
+def outcome(steps: Generator[Step, None, T], on_step: Callable[[Step], object] | None = None) -> T:
+    """What a generator of steps returns."""
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as stop:
+            return stop.value
+        if on_step:
+            on_step(step)
 
 
 def finish(study: Study, all_solutions: bool, on_step: Callable[[Step], object] | None) -> Result:

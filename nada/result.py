@@ -10,7 +10,7 @@ from nada.ambiguity.judgement import Judgement, Witness
 from nada.audit.report import Audit, Dropped, Obstacle
 from nada.files import replacing
 from nada.search.steps import Step
-from nada.transitions import Source
+from nada.source import Source
 from nada.verdict import Verdict
 
 Listing: TypeAlias = Literal["found", "all", "well-conditioned", "partial"]
@@ -80,13 +80,13 @@ class Result:
 
     def reduce(self, data: Any) -> Any:
         """The selected columns of a DataFrame, or of an array whose last axis holds the measurables."""
-        from nada.logs.apply import reduce
+        from nada.apply import reduce
 
         return reduce(data, self.selected, self.measurables, self.source.details)
 
     def wrap(self, env: Any) -> Any:
         """A Gymnasium environment that shows only the selected measurables."""
-        from nada.logs.apply import wrap
+        from nada.apply import wrap
 
         return wrap(env, self.selected, self.measurables, self.source.details)
 

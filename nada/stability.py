@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from nada.parameters import Parameters
+from nada.source import Source
 from nada.study import Study
-from nada.transitions import Members, Source, Transitions
+from nada.transitions import Members, Transitions
 
 BLOCKS, SHARE = 50, 0.7
 MOST_SAMPLES = 100_000

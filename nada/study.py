@@ -22,7 +22,8 @@ from nada.search.audited import holds
 from nada.search.listing import list_all
 from nada.search.steps import Ending, Search, Step
 from nada.search.trail import without
-from nada.transitions import Members, Source, Transitions
+from nada.source import Source
+from nada.transitions import Members, Transitions
 
 CACHED_VALUES = 2_000_000
 """Walks of up to this many numbers are kept for the next run, which often differs in one slider."""
@@ -37,6 +38,7 @@ class Study:
         self.source, self.parameters, self.environment = source, parameters, environment
         self.path: list[Step] = []
         self._data = data
+        self._notes = list(data.notes)
         self._lock = RLock()
         self._results: dict[bool, Result] = {}
         self._listing: Search | None = None
@@ -95,6 +97,13 @@ class Study:
         doubt = "" if decision == "sufficient" else str(advice[0])
         return replace(judgement, extensions=(), witness=judgement.witness if judgement.stable else None, doubt=doubt)
 
+    def note(self, note: Advice) -> None:
+        """Add to the advice of every result, even one that is finished."""
+        with self._lock:
+            self._notes.append(note)
+            for key, done in self._results.items():
+                self._results[key] = replace(done, advice=[*done.advice, str(note)], notes=[*done.notes, note])
+
     def groups(self, names: Iterable[str]) -> Groups:
         """The sample groups of any one set."""
         with self._lock:
@@ -146,7 +155,7 @@ class Study:
         data, selected = self._data, ending.solutions[0]
         review = self._auditor.review(selected)
         decision, advice = self._decide(selected, ending.stalled or self.judge(selected).doubt)
-        parameters, notes = self.parameters.used(), [*advice, *data.notes]
+        parameters, notes = self.parameters.used(), [*advice, *self._notes]
         if self.environment is None:
             del parameters["samples"]
         return Result(

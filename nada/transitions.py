@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,18 +41,6 @@ def written(column: Column, values: Array) -> Any:
     if column.labels is not None:
         return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), list(column.labels))
     return values.astype(int) if (abs(values) < 2**53).all() and not (values % 1).any() else values
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where the samples came from."""
-
-    kind: Literal["environment", "log", "gymnasium"]
-    name: str
-    samples: int
-    target: str
-    details: dict[str, Any]
-    """How a log was read: its columns' roles, stride, lags and digest. Empty for an environment."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from nada.parameters import Parameters
+from nada.source import Source
 from nada.study import Study
-from nada.transitions import Column, Source, Transitions
+from nada.transitions import Column, Transitions
 
 
 def transitions(traces, actions, reward, categories=()):

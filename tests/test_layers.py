@@ -15,12 +15,12 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
-    "advice errors words files transitions codes parameters",
+    "advice errors words files source transitions codes parameters",
     "environments logs presets",
     "prediction ambiguity audit",
     "search estimators",
-    "result verdict saved explain scores grounds summary",
-    "study stability api",
+    "result apply verdict saved explain scores grounds summary",
+    "study stability trial api",
     "theory policy experiments learn __init__",
     "figures",
     "ui",

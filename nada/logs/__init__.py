@@ -1,4 +1,4 @@
-"""Users' logs, into transitions: source -> table -> roles -> episodes -> samples."""
+"""Users' logs, into transitions: bytes -> frames -> table -> roles -> episodes -> samples."""
 
 from nada.logs.log import Log, read_log
 from nada.logs.recording import Recording

@@ -8,10 +8,13 @@ import numpy as np
 
 from nada.errors import NadaError, refuse_unknown
 from nada.logs import clues, names, successors
+from nada.logs.names import fold
 from nada.logs.options import Options
 from nada.logs.roles import FLAGS, MEASURABLE, ROLES, Role, Roles, having, paired
-from nada.logs.table import Field, Table, fold
+from nada.logs.table import Field, Table
 from nada.transitions import TERMINATED
+
+REFERENCE = "a reference, or else a reward"
 
 
 def assign(table: Table, options: Options) -> tuple[Roles, str | None]:
@@ -25,7 +28,7 @@ def assign(table: Table, options: Options) -> tuple[Roles, str | None]:
             roles[earlier] = MEASURABLE
         roles[later] = Role("next", of=earlier)
     _settle_actions(table, roles, options.action is not None or "action" in chosen.values())
-    _settle_reward(table, roles, target, "reward" in chosen.values())
+    _settle_reward(table, roles, target, chosen)
     roles |= {name: Role(kind, "as asked", roles[name].of) for name, kind in chosen.items()}
     for name in table.find(options.episode):
         if roles[name].kind not in ("clock", *FLAGS):
@@ -97,7 +100,7 @@ def _settle_actions(table: Table, roles: Roles, given: bool) -> None:
             roles[name] = Role("ignored", "not the action that was named") if given else Role("action")
 
 
-def _settle_reward(table: Table, roles: Roles, target: str | None, given: bool) -> None:
+def _settle_reward(table: Table, roles: Roles, target: str | None, chosen: Mapping[str, str]) -> None:
     """Leave one reward. Beside another target, `r` is a reward only in the company of `a`, and so is `d` a flag."""
     order = {"": 0, "reward part": 1, "maybe reward": 2}
     guessed = sorted(having(roles, "reward"), key=lambda name: order[roles[name].why])
@@ -105,12 +108,24 @@ def _settle_reward(table: Table, roles: Roles, target: str | None, given: bool) 
     for name in having(roles, "measurable") if terse and guessed else ():
         if fold(name) == "d" and np.isin(table[name].values, (0, 1)).all() and name not in paired(roles):
             roles[name] = Role("done")
+    # Control engineers write r for the reference, u for the input and y for the output.
+    learning = (
+        having(roles, "next", "episode", *FLAGS)
+        or terse
+        or any(names.usual(table[name].origin) == "action" for name in having(roles, "action"))
+    )
     for name in guessed:
-        best = name == guessed[0] and not given
-        if name != target and roles[name].why == "maybe reward" and not (best and (target is None or terse)):
+        best = name == guessed[0] and "reward" not in chosen.values() and name not in chosen
+        if best and name != target and not learning and re.fullmatch("r(?:_t|_0)?", names.key(name)):
+            roles[name] = Role("measurable", REFERENCE)
+        elif name != target and roles[name].why == "maybe reward" and not (best and (target is None or terse)):
             roles[name] = MEASURABLE
         else:
-            roles[name] = Role("reward") if best else Role("ignored", "another reward")
+            roles[name] = (
+                Role("reward", "by its name alone" * (roles[name].why == "maybe reward"))
+                if best
+                else Role("ignored", "another reward")
+            )
 
 
 def _set_aside(table: Table, roles: Roles, spared: set[str]) -> None:
@@ -131,14 +146,14 @@ def _set_aside(table: Table, roles: Roles, spared: set[str]) -> None:
         elif pairs and re.fullmatch(rf"prev_actions?{names.NUMBERED}", fold(name)):
             roles[name] = Role("ignored", "a copy of the action")
         elif episodes and item.labels is None and clues.counts_steps(item.values, episodes[0]):
-            roles[name] = Role("clock", "counts each episode's steps")
+            roles[name] = Role("clock", "counts each episode's steps", doubt="report")
 
 
 def _settle_target(roles: Roles, target: str | None) -> str | None:
     rewards = having(roles, "reward")
     if target is None:
         ending = TERMINATED if having(roles, "terminated", "done", "continues") else None
-        target = next((name for name in rewards if roles[name].why), rewards[0] if rewards else ending)
+        target = next((name for name in rewards if roles[name].why == "as asked"), rewards[0] if rewards else ending)
     elif target in roles:
         target = roles[target].of or target
         role, pairs = roles[target], paired(roles)

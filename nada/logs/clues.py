@@ -6,11 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from nada.logs import names
+from nada.logs.names import fold
 from nada.logs.roles import FLAGS, MEASURABLE, NO, PROBE, YES, Role
-from nada.logs.table import Field, distinct, fold, whole
+from nada.logs.table import Field, distinct, whole
 from nada.transitions import Array
 
 FEW_ACTIONS, ACTION_CODES = 12, 64
+ASIDE = {
+    "policy": Role("ignored", "an output of the policy", doubt="report"),
+    "maybe policy": Role("ignored", "an output of the policy", doubt="admit"),
+    "summary": Role("ignored", "bookkeeping", doubt="report"),
+    "maybe summary": Role("ignored", "bookkeeping", doubt="admit"),
+    "fraction": Role("ignored", "a fraction of a second"),
+    "image": Role("ignored", "an image"),
+}
+"""The kinds of name that take a column out of the candidates."""
 
 
 def ticks(values: Array, tolerance: float = 0.25, share: float = 0.6) -> bool:
@@ -24,8 +34,8 @@ def ticks(values: Array, tolerance: float = 0.25, share: float = 0.6) -> bool:
 
 def by_name(item: Field) -> Role | None:
     kind = names.usual(item.name) or names.usual(item.origin)
-    if kind in ("policy", "summary"):
-        return Role("ignored", "an output of the policy" if kind == "policy" else "bookkeeping")
+    if kind in ASIDE:
+        return ASIDE[kind]
     if item.dated:
         return Role("clock")
     if kind in FLAGS:
@@ -40,10 +50,17 @@ def by_name(item: Field) -> Role | None:
         counts = item.labels is None and (ticks(item.values) or ticks(np.sort(item.values), 0.01, 0.9))
         counts = counts or (len(item.values) > 20 and bool((np.diff(item.values) > 0).all()))
         shuffled = item.name in ("t", "ts") and whole(item.values) and np.fmin.reduce(item.values) in (0, 1)
+        if doubtful and counts and item.name not in ("t", "ts", "index"):
+            return _rising(item, "counts up")
         return Role("clock") if not doubtful or counts or shuffled else None
     if kind in ("action", "reward"):
         return Role(kind)
     return Role(kind.removeprefix("maybe ").removesuffix(" part"), kind) if kind else None
+
+
+def _rising(item: Field, why: str) -> Role:
+    """Only a clock rises by the very same amount each time. A dose or a temperature may merely look like one."""
+    return Role("clock", why, doubt="report" if ticks(item.values, 1e-3, 0.9) else "admit")
 
 
 def _identifier(item: Field, kind: str) -> Role | None:
@@ -77,9 +94,9 @@ def by_values(item: Field) -> Role:
             return Role("episode")
     if item.labels is None and size >= 20:
         if ticks(values, 0.05, 0.9) and (np.diff(values) > 0).all():
-            return Role("clock", "rises steadily")
+            return _rising(item, "rises steadily")
         if whole(values[:PROBE]) and np.ptp(values) == size - 1 and len(distinct(values)) == size:
-            return Role("clock", "numbers the rows")
+            return Role("clock", "numbers the rows", doubt="report")
     return MEASURABLE
 
 

@@ -1,6 +1,7 @@
 """Which row follows which, and how each episode ends. Rows are never paired across a reset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from nada.logs.clues import ticks
 from nada.logs.roles import ENDINGS, PROBE, Roles, flag, having, paired
 from nada.logs.successors import agree
 from nada.logs.table import Field, Table, alike, whole
+from nada.source import Guess
 from nada.transitions import Array
+from nada.words import many
 
 SHORTEST_LIMIT = 5
 """Episodes that all end sooner than this are taken to end by themselves."""
@@ -30,6 +33,7 @@ class Episodes:
     """Whether the row records a reset and no step."""
     marks: tuple[str, ...]
     """What showed where episodes end."""
+    guesses: tuple[Guess, ...]
 
     def inferred_ends(self) -> Array:
         """Every end as if it were a termination, except at the time limit and where the recording stops."""
@@ -51,6 +55,24 @@ def time_order(table: Table, roles: Roles) -> Array | None:
             if _changes([key[by_time] for key in (files, clock, *ids)]).all() and _is_regular(clock, by_time):
                 return by_time
     return None if order is None or (np.diff(order) > 0).all() else order
+
+
+def gathered(table: Table, roles: Roles) -> Table:
+    """The partitions of a table as one piece, if its ids and a clock put every row in its place."""
+    ids = [table[name].values for name in having(roles, "episode")]
+    for clock in _clocks(table, roles):
+        order = np.lexsort([clock, *reversed(ids)])
+        # Two machines that are logged side by side each have an unbroken clock.
+        abreast = all(ticks(part, share=0.99) for part in np.split(clock, np.flatnonzero(table.starts)[1:3])[:2])
+        mixed = (np.diff(np.cumsum(table.starts)[order]) != 0).mean() > 0.5
+        if _changes([key[order] for key in (clock, *ids)]).all() and ticks(clock[order]) and not (abreast and mixed):
+            text = (
+                "The partitions were joined, and put in order by their ids and clock. Rows are numbered in that order."
+            )
+            guesses = (*table.guesses, Guess("merged", text, routine=True))
+            rows = np.arange(len(table))
+            return replace(table.take(order), rows=rows, starts=rows == 0, files=(), guesses=guesses)
+    return table
 
 
 def find_episodes(table: Table, roles: Roles, length: int = 0) -> Episodes:
@@ -77,7 +99,7 @@ def find_episodes(table: Table, roles: Roles, length: int = 0) -> Episodes:
     shuffled = bool(pairs) and 5 * (chained & ~marked).sum() < (~marked).sum()
     ends["breaks between the next state and the following row"] = ~chained & ~marked & ~skips
     gaps = np.diff(table.rows) > 1
-    if not pairs and not marked.any() and 2 <= gaps.sum() <= size / 5:
+    if table.spaced and not pairs and not marked.any() and 2 <= gaps.sum() <= size / 5:
         ends["empty rows"] = gaps
     last = np.r_[np.any(list(ends.values()), axis=0), True]
     if length:
@@ -88,7 +110,23 @@ def find_episodes(table: Table, roles: Roles, length: int = 0) -> Episodes:
     linked = ~last & np.r_[chained & ~skips, False] & ~false_next & (not shuffled)
     marks = tuple(name for name, where in ends.items() if where.any())
     terminated = _terminations(table, roles, None if shuffled else last)
-    return Episodes(linked, last, terminated, false_next, filler, () if shuffled else marks)
+    counted = (
+        ("dropped", skips & ~last[:-1], "A clock skips in {}, and the rows on the two sides were not paired.", "place"),
+        ("dropped", false_next, "The next values were left out in {}, where they show a reset.", "row"),
+        ("dropped", filler, "The step that follows an episode's end was left out as a reset in {}.", "row"),
+        (
+            "interpreted",
+            np.isnan(0 if terminated is None else terminated),
+            "The time limit was taken to end {}.",
+            "episode",
+        ),
+    )
+    guesses = tuple(
+        Guess(cast(Any, kind), text.format(many(int(where.sum()), noun)), routine=True)
+        for kind, where, text, noun in counted
+        if where.any()
+    )
+    return Episodes(linked, last, terminated, false_next, filler, () if shuffled else marks, guesses)
 
 
 def positions(linked: Array) -> Array:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from nada.logs.cells import NUMBER
 from nada.logs.log import Log
+from nada.logs.vectors import NUMBER
 from nada.transitions import written
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", ".dat": ",", "": ","}

@@ -1,7 +1,9 @@
 """How large a log may be. Each limit is checked before the memory is spent."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from nada.errors import NadaError
 
@@ -10,6 +12,9 @@ ROWS = 20_000_000
 THREADS = min(os.cpu_count() or 1, 8)
 """How many threads one read may use."""
 COLUMNS = 5_000
+NESTING = 16
+"""How many lists and objects may lie inside one another."""
+TOO_DEEP = f"The log nests lists or objects more than {NESTING} deep, which is the limit. Flatten it."
 EXPANSION = 200
 """Real logs shrink 3 to 50 times when compressed; a run of one byte shrinks 1,000 times."""
 ALWAYS_UNPACKED = 64 * MEGABYTE
@@ -44,6 +49,15 @@ class Limits:
             raise NadaError(
                 f"The file expands more than {EXPANSION} times, which is the limit. If it is a log, save it unpacked."
             )
+
+
+def check_nesting(value: Any) -> None:
+    level = [value]
+    for _ in range(NESTING):
+        inner = (item for outer in level for item in (outer.values() if isinstance(outer, Mapping) else outer))
+        if not (level := [item for item in inner if isinstance(item, (dict, list, tuple))]):
+            return
+    raise NadaError(TOO_DEEP)
 
 
 DISK = Limits(values=500_000_000, bytes=8_000 * MEGABYTE)

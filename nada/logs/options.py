@@ -7,12 +7,19 @@ from typing import Any
 from nada.errors import NadaError, refuse_unknown
 from nada.logs.limits import ROWS
 from nada.parameters import Spec
+from nada.source import Dialect
 
 COUNTS = {
     "stride": Spec(int, "Stride", "Use every Nth row, for a log that is sampled faster than it changes.", 1, 100_000),
     "lags": Spec(int, "Lags", "Also offer this many earlier rows as candidates, such as angle[t-1].", 0, 50),
     "episode_length": Spec(int, "Episode length", "Start a new episode after this many rows; 0 never does.", 0, ROWS),
 }
+HEADER = Spec(int, "Header row", "The number of the row that names the columns, or 0 if none does.", 0, 150)
+MARKS = {
+    "sep": {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "colon": ":"},
+    "decimal": {"point": ".", "comma": ","},
+}
+"""The characters that may stand between cells and before decimals, by their names."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,15 @@ class Options:
     stride: int = 1
     lags: int = 0
     episode_length: int = 0
+    sep: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+    """The header's row number, or 0 if there is none."""
+
+    @property
+    def dialect(self) -> Dialect:
+        given: Any = {name: value for name in Dialect.__annotations__ if (value := getattr(self, name)) is not None}
+        return given
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
@@ -43,6 +59,12 @@ class Options:
 def _parse(name: str, value: Any) -> Any:
     if name in COUNTS:
         return COUNTS[name].parse(name, value)
+    if name == "header":
+        return HEADER.parse(name, value)
+    if name in MARKS:
+        if (mark := MARKS[name].get(str(value), str(value).replace("\\t", "\t"))) not in MARKS[name].values():
+            raise NadaError(f"{name} must be one of {', '.join(MARKS[name])}, or that character, not {value!r}.")
+        return mark
     if name == "roles":
         if not isinstance(value, Mapping):
             raise NadaError(f"roles must be a dict from columns to roles, not {value!r}.")

@@ -2,8 +2,11 @@
 
 from nada.logs.log import Log
 from nada.logs.roles import having
-from nada.transitions import TERMINATED, Source
+from nada.source import Source
+from nada.transitions import TERMINATED
 from nada.words import listing, many
+
+MOST_GUESSES = 12
 
 
 def size(source: Source) -> str:
@@ -11,7 +14,7 @@ def size(source: Source) -> str:
 
 
 def reading(log: Log) -> dict[str, str]:
-    """A line for each role that some column has."""
+    """A line for each role that some column has, and one for the guesses that the result's advice leaves out."""
     data, roles, details = log.transitions, log.roles, log.source.details
     actions = [
         f"{column.name} ({'a number' if column.labels is None else f'one of {len(column.labels)}'})"
@@ -28,10 +31,13 @@ def reading(log: Log) -> dict[str, str]:
             name for name in having(roles, "clock", "episode") if name not in details["boundaries"]
         ),
         "Ignored": listing(f"{name} ({why})" for name, why in details["set_aside"].items()),
+        "Guesses": " ".join([guess.text for guess in details["guesses"] if guess.routine][:MOST_GUESSES]),
     }
     return {label: text for label, text in lines.items() if text}
 
 
 def file_of(source: Source, sample: int) -> str:
     """The file that holds a sample, or nothing if the log is one file."""
-    return next((file["name"] for file in reversed(source.details["files"]) if file["first_sample"] <= sample), "")
+    return next(
+        (file["name"] for file in reversed(source.details.get("files", [])) if file["first_sample"] <= sample), ""
+    )

@@ -95,16 +95,18 @@ class Recording:
     def progress(self, limits: Limits) -> Iterator[int | Table]:
         """The number of steps so far, now and then, and at last the log."""
         env = _made(self.environment) if isinstance(self.environment, str) else self.environment
-        several = hasattr(env, "num_envs")
+        several, baselines = (
+            hasattr(env, "single_observation_space"),
+            hasattr(env, "step_async") and hasattr(env, "env_method"),
+        )
+        stream_of = _baselines_streams if baselines else _streams if several else _stream
         seen = parts(env.single_observation_space if several else env.observation_space, "obs")
         acted = parts(env.single_action_space if several else env.action_space, "action")
         limits.check_shape(self.samples, 2 * (len(seen) + self.distractors + self.redundant) + len(acted) + 4)
         env.action_space.seed(self.seed + 1)
         grid = np.empty((self.samples, 2 * len(seen) + len(acted) + 4))
         try:
-            for count, row in zip(
-                range(self.samples), (_streams if several else _stream)(env, self.seed), strict=False
-            ):
+            for count, row in zip(range(self.samples), stream_of(env, self.seed), strict=False):
                 grid[count] = row
                 if count % 2_000 == 0:
                     yield count
@@ -128,7 +130,7 @@ class Recording:
             table_of(fields, np.arange(self.samples)),
             starts=starts,
             name=env.spec.id if getattr(env, "spec", None) else type(env.unwrapped).__name__,
-            recording={"seed": self.seed, "added": [present.name for present, _ in sensors]},
+            details={"seed": self.seed, "added": [present.name for present, _ in sensors]},
         )
 
     def _sensors(self, now: list[Field], after: list[Field], starts: Array) -> list[tuple[Field, Field]]:
@@ -207,3 +209,21 @@ def _streams(env: Any, seed: int) -> Iterator[list[float]]:
         if mode == "Disabled" and ended.any():
             after = split(env.reset(options={"reset_mask": ended})[0])
         now, resetting = after, ended & (mode == "NextStep")
+
+
+def _baselines_streams(env: Any, seed: int) -> Iterator[list[float]]:
+    """The same from a `VecEnv` of Stable-Baselines3, which has the spaces of one environment and one flag for ends."""
+    vector, space = gymnasium().vector.utils, env.observation_space
+    stacked = vector.batch_space(space, env.num_envs)
+    env.seed(seed)
+    now = [numbers(space, one) for one in vector.iterate(stacked, env.reset())]
+    while True:
+        actions = np.array([env.action_space.sample() for _ in now])
+        seen, rewards, ended, infos = env.step(actions)
+        after = [numbers(space, one) for one in vector.iterate(stacked, seen)]
+        for k, info in enumerate(infos):
+            real = numbers(space, info["terminal_observation"]) if ended[k] else after[k]
+            truncated = ended[k] and info.get("TimeLimit.truncated", False)
+            acted = numbers(env.action_space, actions[k])
+            yield [k, rewards[k], ended[k] and not truncated, truncated, *now[k], *real, *acted]
+        now = after

@@ -1,6 +1,7 @@
 """What a column of a log can be for."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -35,6 +36,9 @@ class Role:
     of: str | None = None
     """The measurable whose next value this is."""
     category: bool = False
+    doubt: Literal["", "report", "admit"] = ""
+    """What to do if this number, set aside by a guess, proves to matter: only `report` it where it may give the
+    outcome away or is a mere counter, and else `admit` it as a candidate."""
 
 
 Roles = dict[str, Role]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nada.errors import NadaError
 from nada.logs.episodes import Episodes, positions
 from nada.logs.limits import THREADS
 from nada.logs.roles import FLAGS, Roles, having, paired
@@ -25,12 +24,13 @@ class Plan:
     late: Collection[str]
     stride: int
     lags: int
+    beats: Array | None
+    """The rows on which a slow sensor is read. A stride starts at the first of them in each run."""
 
     def field(self, name: str) -> Field:
         """A column as the engine will see it."""
-        item = self.table[name].as_category() if self.roles[name].category else self.table[name]
-        if item.fault:
-            raise NadaError(item.fault)
+        item = self.table[name].checked()
+        item = item.as_category() if self.roles[name].category else item
         if name not in self.late:
             return item
         return Field(name, name, self.from_next_row(item.values), item.labels)
@@ -49,7 +49,7 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
     names = having(plan.roles, "measurable")
     successors = paired(plan.roles)
     # A sample spans the rows from `first` to `final`: one row, unless there is a stride.
-    first = np.flatnonzero(positions(episodes.linked) % plan.stride == 0)
+    first = _strided(plan)
     final = np.r_[first[1:], len(table)] - 1
     complete = final - first == plan.stride - 1
     ended = _ended(plan, first)
@@ -98,6 +98,14 @@ def samples(plan: Plan) -> tuple[Transitions, Array]:
         None if ended is None else ended[useful],
     )
     return data, first
+
+
+def _strided(plan: Plan) -> Array:
+    place = phase = positions(plan.episodes.linked)
+    if plan.beats is not None:
+        lead = np.minimum.reduceat(np.where(plan.beats, place, len(place)), np.flatnonzero(place == 0))
+        phase = place - np.where(lead < len(place), lead, 0)[np.cumsum(place == 0) - 1]
+    return np.flatnonzero((phase % plan.stride == 0) | (place == 0))
 
 
 def _gather(values: Array, rows: Array, out: Array) -> None:

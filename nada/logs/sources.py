@@ -1,102 +1,119 @@
-"""Whatever a user hands over, into one table."""
+"""Whatever a user hands over, into frames, and the frames into one table."""
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
+from nada.advice import Advice
 from nada.errors import NadaError
-from nada.logs import arrays, formats
 from nada.logs.cells import Cells
+from nada.logs.formats import arrays, files, libraries
+from nada.logs.frame import Frame
 from nada.logs.limits import DISK, Limits
+from nada.logs.names import title
 from nada.logs.recording import Recording
-from nada.logs.table import Table, natural, table_of, title
+from nada.logs.table import Table, joined, table_of
+from nada.source import Dialect
 
 
-def read_table(source: Any, limits: Limits = DISK) -> Table:
-    table = source if isinstance(source, Table) else _read(source, limits)
+def read_table(source: Any, limits: Limits = DISK, dialect: Dialect | None = None) -> Table:
+    if isinstance(source, Recording) or (hasattr(source, "observation_space") and hasattr(source, "step")):
+        source = (source if isinstance(source, Recording) else Recording(source)).table(limits)
+    table = source if isinstance(source, Table) else _table(source, files.Reader(limits, dialect or {}))
     limits.check_shape(len(table), len(table.fields))
     if not len(table) or not table.fields:
         raise NadaError("The log has no rows of data. Give one row for each step, below a header.")
     return table
 
 
-def _read(source: Any, limits: Limits) -> Table:
-    if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source), limits)
-    if hasattr(source, "read") and hasattr(source, "seek"):
-        return formats.read_file(source, Path(str(getattr(source, "name", "log"))).name, limits)
-    if isinstance(source, Recording) or (hasattr(source, "observation_space") and hasattr(source, "step")):
-        return (source if isinstance(source, Recording) else Recording(source)).table(limits)
-    if isinstance(source, Mapping):
-        return arrays.read_arrays(source, limits)
-    if isinstance(source, np.ndarray):
-        return arrays.read_matrix(source, limits)
-    if is_frame(source):
-        return _read_frame(source, limits)
-    if hasattr(source, "iterate_episodes"):
-        return arrays.read_minari(source, limits)
-    if hasattr(source, "observations") and hasattr(source, "pos"):
-        return arrays.read_arrays({name: getattr(source, name, None) for name in arrays.BUFFER}, limits)
-    if hasattr(source, "__arrow_c_stream__"):
-        import pyarrow as pa
-
-        return formats.read_arrow(formats.columns_of(pa.table(source)), limits)
-    if isinstance(source, Sequence) and not isinstance(source, bytes) and source:
-        if all(isinstance(part, Mapping) or hasattr(part, "_asdict") for part in source):
-            records = (part if isinstance(part, Mapping) else part._asdict() for part in source)
-            return arrays.read_records(enumerate(records), limits)
-        if not any(isinstance(part, list | tuple) for part in source):
-            return formats.several((_read(part, limits) for part in source), limits)
-    raise NadaError(f"Cannot read a log from {type(source).__name__}. Give a file, a DataFrame or a dict of arrays.")
-
-
 def is_frame(source: Any) -> bool:
     return "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
 
 
-def _read_path(path: Path, limits: Limits) -> Table:
-    try:
-        if path.is_dir():
-            return _read_folder(path, limits)
-        with path.open("rb") as file:
-            return formats.read_file(file, path.name, limits)
-    except (OSError, ValueError) as error:
-        if isinstance(error, NadaError):
-            raise
-        raise NadaError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}. Check the name.") from None
+def _table(source: Any, reader: files.Reader) -> Table:
+    """Reading stops as soon as the frames are too large together."""
+    tables, lengths, values = [], [], 0
+    for name, frames in groupby(_frames(source, reader), lambda frame: frame.name):
+        length = 0
+        for frame in frames:
+            with files.blaming(name):
+                tables.append(_typed(frame, length, reader))
+            length += frame.size
+            reader.limits.check_values(values := values + frame.size * len(tables[-1].fields))
+        lengths += [(name, length)] if length else []
+    if not tables:
+        raise NadaError("The log has no episodes. Record some first.")
+    parts = tuple(lengths) if len(lengths) > 1 else ()
+    name = _name(source) or tables[0].name + (f" and {len(parts) - 1} more" if parts else "")
+    return replace(joined(tables, reader.limits), name=name, files=parts, details={"dialect": reader.dialect})
 
 
-def _read_folder(folder: Path, limits: Limits) -> Table:
-    """A Minari dataset, or any folder whose files are the episodes of one log."""
-    data = folder / "data" if (folder / "data" / "metadata.json").is_file() else folder
-    name = folder.resolve().name
-    if (data / "main_data.hdf5").is_file():
-        return replace(_read_path(data / "main_data.hdf5", limits), name=name)
-    if (data / "metadata.json").is_file() and (parts := sorted(data.glob("*/part-0.*"), key=lambda p: natural(str(p)))):
-        return replace(formats.read_minari_parts(parts, limits), name=name)
-    files = [path for path in folder.iterdir() if path.is_file() and formats.is_log(path.name)]
-    if not files:
-        raise NadaError(f"The folder {folder} holds no logs. Give a file, or a folder of CSV, Parquet or npz files.")
-    files.sort(key=lambda path: natural(path.name))
-    return replace(formats.several((_read_path(path, limits) for path in files), limits), name=name)
+def _name(source: Any) -> str:
+    """What a single file, folder or dataset is called, without the path to it."""
+    if isinstance(source, list | tuple) and len(source) == 1:
+        return _name(source[0])
+    if isinstance(source, str | os.PathLike):
+        return title(Path(os.path.abspath(source)).name, 0)  # noqa: PTH100  A link keeps its own name.
+    if hasattr(source, "iterate_episodes"):
+        return str(getattr(source, "id", ""))
+    return title(Path(str(getattr(source, "name", "log"))).name, 0) if hasattr(source, "seek") else ""
 
 
-def _read_frame(frame: Any, limits: Limits) -> Table:
-    limits.check_shape(*frame.shape)
-    cells = Cells(np.arange(len(frame)), limits)
-    levels = [
-        (name or "time", frame.index.get_level_values(j))
-        for j, name in enumerate(frame.index.names)
-        if (name is not None and name not in frame.columns) or frame.index.dtype.kind == "M"
-    ]
-    fields = []
-    for position, (name, series) in enumerate([*levels, *frame.items()]):
-        name = title(".".join(str(part) for part in name if part != "") if isinstance(name, tuple) else name, position)
-        parts = cells.of_values(name, series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array)
-        fields += [item.as_category() if series.dtype == "category" else item for item in parts]
-    return table_of(fields, cells.rows)
+def _frames(source: Any, reader: files.Reader) -> Iterator[Frame]:
+    if isinstance(source, str | os.PathLike):
+        yield from reader.paths([Path(source)])
+    elif hasattr(source, "read") and hasattr(source, "seek"):
+        yield from reader.file(source, _name(source))
+    elif isinstance(source, Mapping):
+        yield from arrays.read_arrays(source)
+    elif isinstance(source, np.ndarray):
+        yield from arrays.read_matrix(source, reader.limits)
+    elif is_frame(source):
+        yield libraries.read_pandas(source)
+    elif hasattr(source, "iterate_episodes"):
+        yield from libraries.read_minari(source)
+    elif hasattr(source, "observations") and hasattr(source, "pos"):
+        yield from libraries.read_buffer(source)
+    elif hasattr(source, "__arrow_c_stream__"):
+        yield libraries.read_arrow(pa.table(source))
+    elif not isinstance(source, Sequence) or not source or any(isinstance(part, list | int) for part in source):
+        raise NadaError(
+            f"Cannot read a log from {type(source).__name__}. Give a file, a DataFrame or a dict of arrays."
+        )
+    elif all(isinstance(part, Mapping) or hasattr(part, "_asdict") for part in source):
+        records = (part if isinstance(part, Mapping) else part._asdict() for part in source)
+        yield from arrays.read_records(enumerate(records), reader.limits)
+    elif all(isinstance(part, str | os.PathLike) for part in source):
+        yield from reader.paths(list(map(Path, source)))
+    else:
+        for number, part in enumerate(source, 1):
+            yield from (replace(frame, name=frame.name or f"table {number}") for frame in _frames(part, reader))
+
+
+def _typed(frame: Frame, offset: int, reader: files.Reader) -> Table:
+    """A frame as numbers and categories. `offset` rows of its file came before it."""
+    reader.limits.check_shape(frame.size, 1)
+    rows = np.arange(offset, offset + frame.size) if frame.rows is None else frame.rows
+    cells, fields = Cells(rows, reader.limits, frame.marks, frame.marks == reader.dialect.get("decimal")), []
+    for position, (written, values) in enumerate(frame.columns):
+        if len(values) != frame.size:
+            raise ValueError("its columns differ in length")
+        parts = cells.of_values(name := title(written, position), values)
+        if str(getattr(values, "dtype", "")) == "category":
+            parts = [item.as_category() for item in parts]
+        fields += [replace(item, fault=Advice(frame.faults[name])) for item in parts] if name in frame.faults else parts
+        reader.limits.check_shape(frame.size, len(fields))
+    return replace(
+        table_of(fields, rows),
+        starts=np.isin(np.arange(frame.size), frame.starts),
+        name=frame.name or "table",
+        guesses=(*frame.guesses, *(item.guess for item in fields if item.guess)),
+        partitioned=frame.partition,
+    )

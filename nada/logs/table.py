@@ -1,22 +1,25 @@
 """A log as it was written: named columns of floats, before anything is known of their roles."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from nada.advice import Advice
 from nada.errors import NadaError
-from nada.logs.limits import COLUMNS, Limits
+from nada.logs.limits import Limits
+from nada.logs.names import fold, natural
+from nada.source import Details, Guess
 from nada.transitions import Array, Column
 from nada.words import listing
 
-LONGEST_NAME = 300
+MOST_LACKS = 5
+"""How many sets of missing columns are named."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +31,20 @@ class Field:
     """The column of the source that it came from: `obs` for `obs[2]`."""
     values: Array
     labels: tuple[str, ...] | None = None
-    fault: str | None = None
+    fault: Advice | None = None
     """Why it cannot be read. That stops a run only if the column is used."""
     dated: bool = False
+    guess: Guess | None = None
+    """What was assumed in reading its cells."""
 
     @property
     def column(self) -> Column:
         return Column(self.name, self.labels)
+
+    def checked(self) -> "Field":
+        if self.fault:
+            raise NadaError(self.fault.text, *self.fault.remedies)
+        return self
 
     def as_category(self) -> "Field":
         if self.labels is not None:
@@ -45,13 +55,9 @@ class Field:
             self, values=codes, labels=tuple(repr(level + 0).removesuffix(".0") for level in levels.tolist())
         )
 
-    def relabelled(self, labels: Collection[str]) -> "Field":
-        """The same category, coded by these labels in their natural order."""
-        # Free text is never a candidate, and is not worth sorting slowly.
-        ordered = sorted(set(labels), key=natural if len(labels) < 10_000 else None)
-        codes = {label: code for code, label in enumerate(ordered)}
+    def recoded(self, codes: Mapping[str, int], labels: tuple[str, ...]) -> "Field":
         lookup = np.array([*(codes[label] for label in self.labels or ()), np.nan])
-        return replace(self, values=lookup[np.nan_to_num(self.values, nan=-1).astype(int)], labels=tuple(ordered))
+        return replace(self, values=lookup[np.nan_to_num(self.values, nan=-1).astype(int)], labels=labels)
 
     def cells(self, index: Any = slice(None)) -> Array:
         """Values as their user wrote them."""
@@ -69,11 +75,15 @@ class Table:
     starts: Array
     """Where the source itself begins an episode, as each of several files does."""
     name: str = "table"
-    notes: tuple[str, ...] = ()
+    guesses: tuple[Guess, ...] = ()
     files: tuple[tuple[str, int], ...] = ()
     """The name and length of each file, if there are several."""
-    recording: dict[str, Any] = field(default_factory=dict)
-    """How a Gymnasium environment was run, if that is the source."""
+    details: Details = field(default_factory=Details)
+    """What only the source can say: a text's dialect, or how a Gymnasium environment was run."""
+    spaced: bool = True
+    """Whether a jump in the row numbers stands for an empty row, as it does until rows are moved or left out."""
+    partitioned: bool = False
+    """Whether its files are the pieces of one table, whose rows may be spread over them in any way."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -116,13 +126,17 @@ class Table:
                 found += names
         return list(dict.fromkeys(found))
 
+    def changed(self, fields: Iterable[Field]) -> "Table":
+        """With these in place of the fields of their names."""
+        return replace(self, fields=tuple((self._by_name | {item.name: item for item in fields}).values()))
+
     def take(self, index: Array) -> "Table":
-        """The first rows, or all of them in another order within each file."""
+        """The rows in another order within each file."""
         fields = tuple(replace(item, values=item.values[index]) for item in self.fields)
-        return replace(self, fields=fields, rows=self.rows[index], starts=self.starts[: len(index)])
+        return replace(self, fields=fields, rows=self.rows[index], spaced=False)
 
 
-def table_of(fields: Iterable[Field], rows: Array, notes: Iterable[str] = ()) -> Table:
+def table_of(fields: Iterable[Field], rows: Array) -> Table:
     """A table of one piece. Names are tidied, and those that repeat are numbered."""
     named: dict[str, Field] = {}
     for item in fields:
@@ -131,7 +145,7 @@ def table_of(fields: Iterable[Field], rows: Array, notes: Iterable[str] = ()) ->
             copy += 1
             name = f"{item.name} ({copy})"
         named[name] = replace(item, name=name)
-    return Table(tuple(named.values()), rows, np.arange(len(rows)) == 0, notes=tuple(notes))
+    return Table(tuple(named.values()), rows, np.arange(len(rows)) == 0)
 
 
 def joined(tables: Sequence[Table], limits: Limits) -> Table:
@@ -139,6 +153,7 @@ def joined(tables: Sequence[Table], limits: Limits) -> Table:
     tables = [table for table in tables if len(table)] or tables[:1]
     if len(tables) == 1:
         return tables[0]
+    respelt: dict[str, str] = {}
     pieces: dict[str, list[Field | None]] = {}
     spelling: dict[str, str] = {}
     for position, table in enumerate(tables):
@@ -146,25 +161,43 @@ def joined(tables: Sequence[Table], limits: Limits) -> Table:
             name = item.name if item.name in pieces else spelling.get(fold(item.name), item.name)
             name = item.name if name in table else name
             spelling.setdefault(fold(name), name)
-            pieces.setdefault(name, [None] * len(tables))[position] = item
+            if name not in pieces:
+                pieces[name] = [None] * len(tables)
+            pieces[name][position] = item
+            if name != item.name:
+                respelt[item.name] = name
         if position and 2 * sum(bool(piece[0] and piece[position]) for piece in pieces.values()) < len(table.fields):
             raise NadaError(f"{table.name} and {tables[0].name} have different columns. Give the parts of one log.")
     limits.check_shape(sum(map(len, tables)), len(pieces))
-    fields = []
+    fields, guesses = [], [guess for table in tables for guess in table.guesses]
+    if respelt:
+        pairs = listing(f"{other} as {name}" for other, name in respelt.items())
+        guesses.append(Guess("merged", f"Names were matched across files: {pairs}.", (*respelt,), routine=True))
+    lacking: dict[str, list[str]] = {}
     for name, piece in pieces.items():
         first = next(item for item in piece if item)
+        if absent := dict.fromkeys(t.name for item, t in zip(piece, tables, strict=True) if not item):
+            lacking.setdefault(listing(absent, 4), []).append(name)
         parts = alike(
             [item or Field(name, name, np.full(len(t), np.nan)) for item, t in zip(piece, tables, strict=True)]
         )
-        faults = (f"{t.name}: {item.fault}" for item, t in zip(parts, tables, strict=True) if item.fault)
+        faults = (
+            replace(item.fault, text=f"{t.name}: {item.fault.text}")
+            for item, t in zip(parts, tables, strict=True)
+            if item.fault
+        )
         values = np.concatenate([item.values for item in parts])
         fields.append(replace(first, values=values, labels=parts[0].labels, fault=next(faults, None)))
+    if lacking:
+        lacks = (f"no {listing(names, 6)} in {where}" for where, names in list(lacking.items())[:MOST_LACKS])
+        text = f"The parts of the log differ in their columns, which leaves gaps: {'; '.join(lacks)}."
+        guesses.append(Guess("merged", text, tuple(name for names in lacking.values() for name in names)))
     return replace(
         tables[0],
         fields=tuple(fields),
         rows=np.concatenate([table.rows for table in tables]),
         starts=np.concatenate([table.starts for table in tables]),
-        notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
+        guesses=tuple(dict.fromkeys(guesses)),
     )
 
 
@@ -172,28 +205,16 @@ def alike(fields: Sequence[Field]) -> list[Field]:
     """The fields with one set of labels, if any of them is a category."""
     if len({item.labels for item in fields}) == 1:
         return list(fields)
-    fields = [item.as_category() for item in fields]
-    labels = {label for item in fields for label in item.labels or ()}
-    return [item.relabelled(labels) for item in fields]
+    return in_order([item.as_category() for item in fields])
 
 
-def title(name: object, position: int) -> str:
-    """A header as one line of text, or a name for a column that has none."""
-    text = unicodedata.normalize("NFC", str(name).encode(errors="replace").decode().replace("\ufeff", ""))
-    return " ".join(text.split())[:LONGEST_NAME] or f"column {position + 1}"
-
-
-@lru_cache(maxsize=4 * COLUMNS)
-def fold(name: str) -> str:
-    """A name's words, whatever its case, accents and punctuation: `NextState[0]` gives `next_state_0`."""
-    text = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", text).casefold().replace("+", " plus ")
-    return "_".join(re.findall(r"\d+|[^\W\d_]+", re.sub("['′’]", " prime ", text)))
-
-
-def natural(text: str) -> list[tuple[int, str]]:
-    """A sort key that puts `run 2` before `run 10`."""
-    return [(len(part) if position % 2 else 0, part) for position, part in enumerate(re.split(r"(\d+)", text))]
+def in_order(categories: Sequence[Field]) -> list[Field]:
+    """Categories, coded by all their labels in natural order."""
+    labels = {label for item in categories for label in item.labels or ()}
+    # Free text is never a candidate, and is not worth sorting slowly.
+    ordered = tuple(sorted(labels, key=natural if len(labels) < 10_000 else None))
+    codes = {label: code for code, label in enumerate(ordered)}
+    return [item.recoded(codes, ordered) for item in categories]
 
 
 def distinct(values: Array) -> Array:

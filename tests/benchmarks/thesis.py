@@ -7,8 +7,8 @@ from nada.environments import ENVIRONMENTS
 from nada.environments.planted import planted
 from nada.experiments.truth import grade
 from nada.presets import parameters_for
+from nada.source import Source
 from nada.study import Study
-from nada.transitions import Source
 from tests.benchmarks import Row, timed
 
 

@@ -37,7 +37,7 @@ def test_flags_change_the_roles(command, log):
     assert (result["measurables"][0], "gardener" in result["selected"], result["source"]["samples"]) == (
         "step",
         True,
-        6000,
+        3000,  # The second file is a copy of the first.
     )
 
 

@@ -21,8 +21,9 @@ from nada.figures.theme import BLUE, INK, ORANGE, escape
 from nada.figures.witness import witness_table
 from nada.parameters import Parameters
 from nada.search.steps import Step
+from nada.source import Source
 from nada.study import Study
-from nada.transitions import Column, Source
+from nada.transitions import Column
 from nada.ui.chart import serialise
 from tests import results
 

@@ -42,6 +42,16 @@ def with_final_rows():
     return pd.concat([TRUTH, finals]).sort_values(["episode", "step"])[["episode", "step", *STEPS]]
 
 
+def swing(rows=4000, seed=0):
+    """One long run of a damped swing. Its state is x and v, its input is u, and z drifts by itself."""
+    rng = np.random.default_rng(seed)
+    u, (x, v, z) = np.repeat(rng.uniform(-1, 1, rows // 2), 2), np.zeros((3, rows))
+    for t in range(rows - 1):
+        x[t + 1], v[t + 1] = x[t] + 0.2 * v[t], 0.9 * v[t] - 0.2 * np.sin(x[t]) + 0.2 * u[t]
+        z[t + 1] = 0.95 * z[t] + 0.3 * rng.normal()
+    return pd.DataFrame({"time": np.arange(rows) * 0.02, "x": x, "v": v, "z": z, "u": u}).round(6)
+
+
 def read_text(text, **options):
     return read_log(io.BytesIO(text.encode() if isinstance(text, str) else text), **options)
 

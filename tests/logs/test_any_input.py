@@ -18,6 +18,7 @@ from nada.logs.export import csv_of, reduced_table
 from nada.logs.reading import reading
 from nada.parameters import Parameters
 from tests.logs.test_formats import CSV, FILES
+from tests.logs.test_instruments import MATLAB, labview
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -90,9 +91,12 @@ def test_any_records(records):
     ends_well(records)
 
 
-@pytest.mark.parametrize("name", ["csv", *FILES])
+SOUND = FILES | {f"matlab, {name}": write for name, write in MATLAB.items()} | {"csv": lambda: CSV, "labview": labview}
+
+
+@pytest.mark.parametrize("name", SOUND)
 def test_any_damage_to_a_file(name):
-    content = FILES[name]() if name in FILES else CSV
+    content = SOUND[name]()
     content, rng = content if isinstance(content, bytes) else content.encode(), np.random.default_rng(0)
     for _ in range(10):
         at = rng.integers(len(content))

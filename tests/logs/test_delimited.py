@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from nada.errors import NadaError
-from nada.logs import delimited
 from tests.logs.cart import AFTER, NOW, PLAIN, TRUTH, assert_read, read_text
 
 CLEAN = PLAIN.to_csv(index=False)
@@ -23,6 +22,8 @@ SAME = {
     "decimal commas and tabs": PLAIN.to_csv(index=False, sep="\t", decimal=","),
     "quoted decimal commas": PLAIN.to_csv(index=False, decimal=","),
     "byte-order mark": "\ufeff" + CLEAN,
+    "windows-1252": CLEAN.replace("x", "Öl (°C)").encode("cp1252"),
+    "utf-16": CLEAN.replace("x", "θ").replace("\n", "\r\n").encode("utf-16"),
     "windows": CLEAN.replace("\n", "\r\n"),
     "windows csv module": CLEAN.replace("\n", "\r\r\n"),
     "old mac": CLEAN.replace("\n", "\r"),
@@ -54,10 +55,7 @@ def test_every_dialect_gives_the_clean_files_transitions(name):
 
 
 @pytest.mark.parametrize("name", ["title", "empty rows", "comments", "header again", "groups and units"])
-@pytest.mark.parametrize("block", [50, 10**6])
-def test_row_numbers_are_those_that_a_spreadsheet_shows(name, block, monkeypatch):
-    blocks = delimited._blocks
-    monkeypatch.setattr(delimited, "_blocks", lambda file, size: blocks(file, max(block, SAME[name].index(ROWS[0]))))
+def test_row_numbers_are_those_that_a_spreadsheet_shows(name):
     written = SAME[name].splitlines()
     assert [written[row - 1] for row in read_text(SAME[name]).transitions.rows] == ROWS
 
@@ -108,10 +106,8 @@ def test_none_and_na_are_labels_among_words():
     assert (data.measurables[0].labels, data.action_columns[0].labels) == (("EU", "NA"), ("None", "left"))
 
 
-def test_a_column_may_turn_to_words_after_many_numbers(monkeypatch):
-    blocks = delimited._blocks
-    monkeypatch.setattr(delimited, "_blocks", lambda file, size: blocks(file, 40))
-    data = read_text(lines("card,reward", *["2,0", "10,1"] * 30, *["ace,0"] * 2)).transitions
+def test_a_column_may_turn_to_words_after_many_numbers():
+    data = read_text(lines("card,reward", *["2,0", "10,1"] * 300, *["ace,0"] * 2)).transitions
     assert [data.measurables[0].read(code) for code in data.now[[0, 1, -1], 0]] == ["2", "10", "ace"]
 
 
@@ -129,8 +125,8 @@ REFUSED = {
     lines("x,reward", "[1.5 ... 2],1", "[1 ... 3],2"): "cut short",
     lines(HEADER, *ROWS[:3], "0,1", *ROWS[3:]): "Row 5 has 2 cells where the others have 5",
     lines(HEADER, *(row.replace(".", ",") for row in ROWS)): "header has 5 names but the rows have 8",
-    CLEAN.replace("x", "é").encode("cp1252"): "not UTF-8",
-    CLEAN.encode("utf-16"): "not UTF-8",
+    b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR": "a picture",
+    bytes(range(256)): "not a log in any format",
     lines(HEADER): "no rows",
     "": "empty",
 }

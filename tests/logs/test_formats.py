@@ -1,9 +1,11 @@
+import base64
 import bz2
 import gzip
 import io
 import json
 import lzma
 import pickle
+import tarfile
 import zipfile
 from types import SimpleNamespace
 
@@ -55,6 +57,14 @@ def zipped(**members):
     return file.getvalue()
 
 
+def tarred(file):
+    with tarfile.open(fileobj=file, mode="w:gz") as archive:
+        for k, part in STEPS.groupby(TRUTH.episode):
+            item, content = tarfile.TarInfo(f"./runs/{5 * k}.csv"), part.to_csv(index=False).encode()
+            item.size = len(content)
+            archive.addfile(item, io.BytesIO(content))
+
+
 def hdf5(file, content):
     with h5py.File(file, "w") as root:
         root.update(content)
@@ -84,6 +94,12 @@ FILES = {
     "hdf5": lambda: written(hdf5, D4RL | {"infos/qpos": NOW, "metadata/algorithm": "SAC"}),
     "gzip": lambda: gzip.compress(CSV),
     "bzip2": lambda: bz2.compress(CSV),
+    "fast bzip2": lambda: bz2.compress(CSV, 1),
+    "tar.gz": lambda: written(tarred),
+    "json by row, with an index of steps": lambda: STEPS.set_index(TRUTH.index + 99 * TRUTH.episode).to_json(
+        orient="index"
+    ),
+    "json lines from PowerShell": lambda: PLAIN.to_json(orient="records", lines=True).encode("utf-16"),
     "xz": lambda: lzma.compress(CSV),
     "zip": lambda: zipped(**{f"run{5 * k}.csv": p.to_csv(index=False) for k, p in STEPS.groupby(TRUTH.episode)}),
 }
@@ -165,6 +181,51 @@ def test_d3rlpy_files():
     assert_read(read_text(written(hdf5, content)), terminated=True)
 
 
+def test_d3rlpy_numbers_the_parts_of_a_tuple():
+    content = {"num_episodes": len(MINARI), "version": "2.1"}
+    for k, episode in enumerate(MINARI):
+        content |= {f"observations_{k}_{j}": episode["observations"][:-1, [j]] for j in (0, 1)}
+        content |= {f"{name}_{k}": episode[name][:, None] for name in ("actions", "rewards")}
+    assert_read(read_text(written(hdf5, content)))
+
+
+def test_minari_holds_tuple_spaces_as_tuples_of_arrays():
+    episodes = (
+        SimpleNamespace(**e | {"observations": {"cart": tuple(e["observations"].T)}, "actions": (e["actions"],)})
+        for e in MINARI
+    )
+    assert_read(read_log(SimpleNamespace(iterate_episodes=lambda: episodes)), final=True, terminated=True)
+
+
+@pytest.mark.parametrize("streams", [1, 2])
+@pytest.mark.parametrize("trained", [False, True])
+def test_a_rollout_buffer_marks_starts_and_is_flattened_by_training(trained, streams):
+    def stacked(values):
+        return np.stack(np.split(np.asarray(values)[:44], streams), axis=1)
+
+    arrays = {name: D4RL[name][:44] if trained else stacked(D4RL[name]) for name in ("observations", "actions")}
+    arrays |= {"rewards": stacked(TRUTH.reward), "episode_starts": stacked(TRUTH.step == 0) * 1.0}
+    data = read_log(SimpleNamespace(**arrays, pos=44 // streams, full=True)).transitions
+    np.testing.assert_array_equal(data.now, NOW[:44])
+    np.testing.assert_array_equal(data.previous < 0, TRUTH.step[:44] == 0)
+
+
+def test_labels_may_be_string_views_as_polars_exports_them():
+    sky = pa.DictionaryArray.from_arrays(pa.array([0, 1, 0], pa.uint32()), pa.array(["sun", "fog"], pa.string_view()))
+    data = read_log(pa.table({"sky": sky, "reward": [0, 1, 2]})).transitions
+    assert [data.measurables[0].read(code) for code in data.now[:, 0]] == ["sun", "fog", "sun"]
+
+
+def test_a_pattern_is_expanded_and_files_of_one_name_are_told_apart(tmp_path):
+    for k, part in STEPS.groupby(TRUTH.episode):
+        (tmp_path / f"run{5 * k}").mkdir()
+        part.to_csv(tmp_path / f"run{5 * k}" / "log.csv", index=False)
+    assert_read(log := read_log(tmp_path / "*" / "*.csv"))
+    assert file_of(log.source, 8) == "run5/log.csv"
+    with pytest.raises(NadaError, match="No file matches"):
+        read_log(tmp_path / "*.csv")
+
+
 @pytest.mark.parametrize("full", [False, True])
 def test_a_replay_buffer_is_a_ring_for_each_environment(full):
     def ring(values):
@@ -241,7 +302,22 @@ def long_labels(file):
     pq.write_table(pa.table({"x": text}), file, store_schema=False, write_statistics=False)
 
 
+def nested(opening, closing, depth):
+    return "\n".join([f'{{"reward": 1, "x": {opening * depth}1{closing * depth}}}'] * 50)
+
+
+PACKED = base64.b64encode(b"\x04\x22\x4d\x18" + bytes(range(99))).decode()
+BATCH = {"obs": PACKED, "new_obs": PACKED, "actions": [0, 1], "rewards": [1, 1], "eps_id": [7, 7]}
 REFUSED = {
+    "rllib's packed batches": (lambda: json.dumps(BATCH), "output_compress_columns"),
+    "rllib's packed rows": (lambda: written(pd.DataFrame(BATCH).to_parquet), "output_compress_columns"),
+    "deep lists": (lambda: nested("[", "]", 500), "more than 16 deep"),
+    "deep objects": (lambda: nested('{"a":', "}", 17), "more than 16 deep"),
+    "deeper than Python's stack": (lambda: nested("[", "]", 50_000), "more than 16 deep"),
+    "deep parquet": (
+        lambda: written(pd.read_json(io.StringIO(nested("[", "]", 20)), lines=True).to_parquet),
+        "16 deep",
+    ),
     "pickle": (lambda: pickle.dumps(Tripwire()), "Pickles"),
     "objects in npz": (lambda: written(np.savez, obs=np.array([Tripwire()])), "Python objects"),
     "gzip bomb": (lambda: gzip.compress(b"0,0\n" * 2_500_000) * 2_000, "expands more than 200 times"),

@@ -64,3 +64,34 @@ def test_images_are_refused():
     env.observation_space = gymnasium.spaces.Box(0, 255, (96, 96, 3), np.uint8)
     with pytest.raises(NadaError, match="not images"):
         read_log(env)
+
+
+class Baselines:
+    """Two environments behind the interface of Stable-Baselines3's VecEnv."""
+
+    num_envs, step_async, env_method = 2, None, None
+
+    def __init__(self):
+        self.envs = [gymnasium.make("CartPole-v1", max_episode_steps=20) for _ in range(2)]
+        self.observation_space, self.action_space = self.envs[0].observation_space, self.envs[0].action_space
+        self.unwrapped = self
+
+    def seed(self, seed):
+        self.first = seed
+
+    def reset(self):
+        return np.array([env.reset(seed=self.first + k)[0] for k, env in enumerate(self.envs)])
+
+    def step(self, actions):
+        steps = []
+        for env, action in zip(self.envs, actions, strict=True):
+            seen, reward, terminated, truncated, _ = env.step(action)
+            info = {"TimeLimit.truncated": truncated and not terminated, "terminal_observation": seen}
+            steps.append((env.reset()[0] if terminated or truncated else seen, reward, terminated or truncated, info))
+        return tuple(map(np.array, zip(*steps, strict=True)))
+
+
+def test_a_vec_env_gives_true_final_observations_and_terminations():
+    data = read_log(Recording(Baselines(), 600)).transitions
+    np.testing.assert_allclose(data.after[:, 0], data.now[:, 0] + 0.02 * data.now[:, 1], atol=1e-6)
+    np.testing.assert_array_equal(data.terminated == 1, abs(data.after[:, 2]) > np.radians(12))

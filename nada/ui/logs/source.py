@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -12,11 +12,11 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nada.logs.examples import EXAMPLES
-from nada.logs.formats import read_file
 from nada.logs.limits import UPLOAD
+from nada.logs.names import natural
 from nada.logs.recording import EXTRAS, Recording, gymnasium
 from nada.logs.sources import read_table
-from nada.logs.table import Table, natural
+from nada.logs.table import Table
 from nada.ui import jobs, links
 from nada.words import listing
 
@@ -103,7 +103,7 @@ def _uploader() -> None:
 
 @cache
 def _example_table(name: str) -> Table:
-    return read_file(io.BytesIO(EXAMPLES[name].csv), f"{name}.csv", UPLOAD)
+    return replace(read_table(io.BytesIO(EXAMPLES[name].csv), UPLOAD), name=f"{name}.csv")
 
 
 def _upload(files: list[Any]) -> Chosen | None:

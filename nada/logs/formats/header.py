@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from nada.advice import Remedy
 from nada.errors import NadaError
-from nada.logs.names import is_usual
-from nada.logs.table import title
+from nada.logs.names import is_usual, title
+from nada.source import Guess
+from nada.words import listing
 
 HEAD = 200
 """How many rows are looked at."""
@@ -16,6 +18,10 @@ VALUE = re.compile(
     re.I,
 )
 BLANK = re.compile(r"|nan|n/?a|null|none", re.I)
+UNIT = re.compile(r"|[(\[].*[)\]]|sequence|seconds?|volts?|amperes?|amps?|watts?|[mµun]?[sVA]", re.I)
+"""What an oscilloscope writes below the names of its channels."""
+SPARE = ("", "comment", "comments", "start", "increment")
+"""Instruments end their header with these names, and write no cells for them."""
 TOTAL = r"(?i)^\s*(?:grand )?totals?:?\s*$"
 
 
@@ -27,6 +33,13 @@ class Header:
     """The header as written, or nothing if there is none."""
     skip: int
     """How many rows come before the data."""
+    guesses: tuple[Guess, ...] = ()
+
+
+def passed_over(kind: str, rows: Sequence[int]) -> tuple[Guess, ...]:
+    """The record of rows that were left out, if any were."""
+    text = f"{'Row' if len(rows) == 1 else 'Rows'} {listing(map(str, rows), 4)} {'was' if len(rows) == 1 else 'were'}"
+    return (Guess("dropped", f"{text} passed over as {kind}.", routine=True),) if len(rows) else ()
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
@@ -35,12 +48,20 @@ def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
     return max(widths.items(), key=lambda item: (item[1] * (item[0] > 1), item[0]), default=(0, 0))
 
 
-def find_header(head: Sequence[Sequence[str]]) -> Header:
-    """The row above the data that names the most columns. Titles above it and units below it are passed over."""
+def find_header(head: Sequence[Sequence[str]], told: int | None) -> Header:
+    """The row above the data that names the most columns. Titles above it and units below it are passed over.
+
+    `told` is the header's row number if the user gave it, or 0 if there is none.
+    """
     rows = [[cell.strip() for cell in row] for row in head]
-    width, _ = usual_width(rows)
+    if told and not any(rows[told - 1] if told <= len(rows) else ()):
+        raise NadaError(f"Row {told} is empty, so it cannot be the header.", Remedy("header"))
+    width, _ = usual_width(rows[told - 1 :] if told else rows)
     if not width:
         raise NadaError("The file is empty. Give a table with a header and one row for each step.")
+    for row in rows:
+        while len(row) > width and row[-1].casefold() in SPARE:
+            row.pop()
     body = [row for row in rows if len(row) == width and any(row)][-9:]
     numeric = [j for j in range(width) if 2 * sum(bool(VALUE.match(row[j])) for row in body) >= len(body)]
 
@@ -55,25 +76,37 @@ def find_header(head: Sequence[Sequence[str]]) -> Header:
 
     first = next((i for i, row in enumerate(rows) if is_data(row)), len(rows))
     at = max(range(first), key=lambda i: naming(rows[i]), default=None)
-    if at is None or not naming(rows[at]):
+    if told is not None:
+        at = told - 1 if told else None
+    elif at is None or not naming(rows[at]):
         at = first if first < len(rows) and _counts_from_zero(rows[first]) else None
+    elif at and all(map(UNIT.fullmatch, rows[at])) and len(set(filter(None, rows[at - 1]))) == width > 2:
+        at -= 1
     if at is None:
-        if above := [i for i in range(first) if len(rows[i]) > 1 and is_usual(rows[i][-1]) + is_usual(rows[i][-2])]:
+        if above := [i for i in range(first) if told is None and sum(map(is_usual, rows[i][1:][-2:]))]:
             raise NadaError(
                 f"The header has {len(rows[above[-1]])} names but the rows have {width} cells. Give each cell a name, "
-                "and put quotes around arrays and decimal commas."
+                "and put quotes around arrays and decimal commas.",
+                Remedy("sep"),
             )
-        return Header([title("", j) for j in range(width)], [], first if first < len(rows) else 0)
+        return _header([""] * width, [], first if first < len(rows) else 0, None, rows)
     skip = at + 1
-    while skip < first < len(rows) and not any(map(VALUE.match, rows[skip])):
+    while skip < first < len(rows) and not any(VALUE.match(cell) for j in numeric for cell in rows[skip][j : j + 1]):
         skip += 1
     cells = [rows[at][0].lstrip("#% "), *rows[at][1:]]
     if len(cells) < width:
         # R leaves out the name of its row numbers. Other writers end each row with a separator.
         cells = ["", *cells] if any(row[-1] for row in body) else [*cells, ""]
     elif any(cells[width:]):
-        raise NadaError(f"The header has {len(cells)} names but the rows have {width} cells. Make them agree.")
-    return Header([title(cell, j) for j, cell in enumerate(cells[:width])], list(head[at]), skip)
+        raise NadaError(
+            f"The header has {len(cells)} names but the rows have {width} cells. Make them agree.", Remedy("header")
+        )
+    return _header(cells[:width], list(head[at]), skip, at, rows)
+
+
+def _header(names: list[str], cells: list[str], skip: int, at: int | None, rows: list[list[str]]) -> Header:
+    passed = passed_over("a title or units", [i + 1 for i in range(skip) if i != at and any(rows[i])])
+    return Header([title(name, j) for j, name in enumerate(names)], cells, skip, passed)
 
 
 def _counts_from_zero(row: list[str]) -> bool:

@@ -2,36 +2,34 @@
 
 import json
 import re
-from collections.abc import Iterable
-from typing import IO, Any
-
-import numpy as np
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
 
 from nada.errors import NadaError
-from nada.logs import arrays
-from nada.logs.cells import Cells
-from nada.logs.limits import Limits
-from nada.logs.table import Table, table_of, title
+from nada.logs.formats import arrays
+from nada.logs.frame import Frame
+from nada.logs.limits import Limits, check_nesting
 
+JSON = re.compile(r"(?:(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{")
+"""How a text in JSON begins."""
 ROW_LABEL = re.compile(r"[-(]?\d")
 """How the keys begin that pandas writes for rows: numbers, dates, or tuples of them."""
 
 
-def read_json(file: IO[bytes], limits: Limits) -> Table:
+def read_json(text: str, limits: Limits) -> Iterator[Frame]:
     """JSON Lines, or one document that is a list of records, an object of arrays or a DataFrame."""
-    first, second = (next((line for line in file if line.strip()), b"") for _ in range(2))
-    file.seek(0)
-    if first.rstrip().endswith(b"}") and second.lstrip().startswith(b"{") and not first.lstrip().startswith(b"["):
-        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
-        return arrays.read_records(((number, _parsed(line, number)) for number, line in lines), limits)
-    document = _parsed(file.read(), 1)
+    first, second, *_ = *(line.strip() for _, line in islice(_lines(text), 2)), ""
+    if first.endswith("}") and second.startswith("{") and not first.startswith("["):
+        return arrays.read_records(((number, _parsed(line, number)) for number, line in _lines(text)), limits)
+    check_nesting(document := _parsed(text, 1))
     if isinstance(document, dict):
         if document.get("format") == "nada-result":
             raise NadaError("This is a saved result, not a log. Open it with nada.load.")
         if columns := _frame_columns(document):
-            return _table(columns, limits)
+            return iter([Frame(columns, len(columns[0][1]))])
         if document and _are_row_labels(document) and all(isinstance(part, dict) for part in document.values()):
-            return arrays.read_records(enumerate(document.values(), 1), limits)
+            return arrays.read_records(enumerate(({"index": k} | row for k, row in document.items()), 1), limits)
         lists = [part for part in document.values() if isinstance(part, list)]
         nested = [part for part in lists if part and isinstance(part[0], dict)]
         wrapped = len(nested) == 1 and (len(lists) == 1 or not arrays.is_batch(document))
@@ -39,11 +37,14 @@ def read_json(file: IO[bytes], limits: Limits) -> Table:
     return arrays.read_records(enumerate(document, 1), limits)
 
 
-def _parsed(text: bytes, line: int) -> Any:
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, with their numbers."""
+    return ((number, line[0]) for number, line in enumerate(re.finditer(r".*\n?", text), 1) if line[0].strip())
+
+
+def _parsed(text: str, line: int) -> Any:
     try:
-        return json.loads(text.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise NadaError("The file is not UTF-8 text. Save it as UTF-8.") from None
+        return json.loads(text)
     except json.JSONDecodeError as error:
         line += min(error.lineno, len(text.splitlines())) - 1
         raise NadaError(f"Line {line} is not valid JSON ({error.msg}). Correct or remove it.") from None
@@ -70,10 +71,3 @@ def _frame_columns(document: dict[str, Any]) -> list[tuple[Any, list[Any]]]:
 
 def _are_row_labels(keys: Iterable[str]) -> bool:
     return all(map(ROW_LABEL.match, keys))
-
-
-def _table(columns: list[tuple[Any, list[Any]]], limits: Limits) -> Table:
-    limits.check_shape(length := len(columns[0][1]), len(columns))
-    cells = Cells(np.arange(length), limits)
-    fields = (item for j, (name, values) in enumerate(columns) for item in cells.of_values(title(name, j), values))
-    return table_of(fields, cells.rows)

@@ -9,16 +9,14 @@ import numpy as np
 
 from nada.errors import NadaError
 from nada.logs.episodes import find_episodes, positions, time_order
-from nada.logs.names import STATE
+from nada.logs.names import STATE, fold, natural
 from nada.logs.recording import Part, gymnasium, numbers, parts
 from nada.logs.roles import Role
 from nada.logs.sources import is_frame, read_table
-from nada.logs.table import Table, fold, natural
+from nada.logs.table import Table
+from nada.source import Details
 from nada.transitions import Array
 from nada.words import listing
-
-Details = Mapping[str, Any]
-"""How the log was read. It is empty for a built-in environment."""
 
 
 def reduce(data: Any, selected: Sequence[str], measurables: Sequence[str], details: Details) -> Any:
@@ -33,13 +31,11 @@ def reduce(data: Any, selected: Sequence[str], measurables: Sequence[str], detai
         return _reduce_array(np.asarray(data) if listed else data, selected, measurables, details)
     import pandas as pd
 
-    table = read_table(data)
+    table = read_table(data, dialect=details.get("dialect"))
     columns = {}
     for name in selected:
         base, lag = _unlagged(name, details)
-        item = table[table.find([base])[0]]
-        if item.fault:
-            raise NadaError(item.fault)
+        item = table[table.find([base])[0]].checked()
         rows = _earlier_rows(table, _steps_back(base, lag, details), details) if lag else np.arange(len(table))
         columns[name] = pd.Series(item.cells(rows)).where(rows >= 0).to_numpy()
     return pd.DataFrame(columns, index=data.index if is_frame(data) else pd.RangeIndex(len(table)))
@@ -112,6 +108,7 @@ def _steps_back(name: str, lag: int, details: Details) -> int:
 def _earlier_rows(table: Table, steps: int, details: Details) -> Array:
     """For each row, the row this many steps before it in its episode, or -1."""
     present = {name: kind for name, kind in details["roles"].items() if name in table}
+    present |= {name: "clock" for name in details["boundaries"] if present.get(name) == "measurable"}
     roles = {name: Role(kind, of=details["next"].get(name)) for name, kind in present.items()}
     roles = {name: role for name, role in roles.items() if role.of is None or role.of in table}
     if missing := [name for name in details["boundaries"] if name in details["roles"] and name not in table]:
