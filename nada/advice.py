@@ -13,6 +13,7 @@ Option: TypeAlias = Literal[
     "header",
     "ignore",
     "number",
+    "period",
     "predict",
     "reward",
     "sep",
@@ -59,6 +60,7 @@ _FLAGS: dict[Option, str] = {
     "header": "Give the header's row with --header.",
     "ignore": "To leave it out, use --ignore {value}.",
     "number": "If the value is real, use --number {value}.",
+    "period": "Try --stride {value}.",
     "predict": "To predict another column, use --target.",
     "reward": "If it is the reward, use --role {value}=reward.",
     "sep": "If the cells were split wrongly, use --sep.",
@@ -70,7 +72,7 @@ _FLAGS: dict[Option, str] = {
     "no-shift": "To read the rows as they stand, use --shift none.",
     "parameter": "Try --{name} {value}.",
     "shift": "If each row holds what its action led to, use --shift action.",
-    "stride": "Try --stride {value}.",
+    "stride": "Try a larger --stride.",
     "target": "Use --target {value}.",
 }
 

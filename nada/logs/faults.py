@@ -196,7 +196,7 @@ def rates(slow: Collection[Slow], stride: int) -> Iterator[Advice]:
     if unsuited := [sensor for sensor in slow if sensor.period and stride % sensor.period]:
         each = listing((f"{sensor.name} every {sensor.period} rows" for sensor in unsuited), 4)
         common = int(np.lcm.reduce([sensor.period for sensor in slow if sensor.period]))
-        yield Advice(f"Some sensors are read less often than rows are written: {each}.", (Remedy("stride", common),))
+        yield Advice(f"Some sensors are read less often than rows are written: {each}.", (Remedy("period", common),))
     if loose := [sensor.name for sensor in slow if not sensor.period]:
         yield Advice(
             f"{listing(loose, 4)} seldom {'has' if len(loose) == 1 else 'have'} values in two rows running, as when "

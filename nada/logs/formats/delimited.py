@@ -137,7 +137,7 @@ def _split(
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=careful or b'"' in data,
+                newlines_in_values=careful or data.find(b'"', data.find(b"\n") + 1) >= 0,
                 ignore_empty_lines=False,
                 invalid_row_handler=skip if careful else None,
             ),

@@ -132,16 +132,17 @@ class Reader:
             yield from self._text(file)
 
     def _text(self, file: IO[bytes]) -> Iterator[Frame]:
-        text, encoding = _decoded(file)
+        text, encoding, data = _decoded(file)
         if "\0" in text[:MEGABYTE].rstrip("\0"):
             raise NadaError(f"This is not a log in any format that can be read. Give {FORMATS}.")
         if JSON.match(text, endpos=MEGABYTE):
             frames = read_json(text, self.limits)
         else:
-            data = (tabular(text) if text.startswith(LABVIEW) else text).encode()
-            del text
+            if text.startswith(LABVIEW):
+                data = tabular(text).encode()
+            del text  # A large file is held once while it is split, and not at all afterwards.
             frames = iter([read_delimited(data, self.limits, self.dialect)])
-            del data
+        del data
         guessed = Guess("interpreted", f"The text is not UTF-8, and was read as {encoding}.", routine=True)
         for frame in frames:
             yield frame if encoding.startswith("utf") else replace(frame, guesses=(guessed, *frame.guesses))
@@ -197,8 +198,8 @@ class Reader:
                 yield from (parquet.as_partition(frame, path) for frame in self.file(file, path))
 
 
-def _decoded(file: IO[bytes]) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
+def _decoded(file: IO[bytes]) -> tuple[str, str, bytes]:
+    """The text, the name of its encoding, and the text as UTF-8."""
     from bs4.dammit import UnicodeDammit
 
     if len(data := file.read()) <= len("\ufeff".encode()):
@@ -206,7 +207,8 @@ def _decoded(file: IO[bytes]) -> tuple[str, str]:
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "iso-8859-1"])
     if found.unicode_markup is None:  # Any bytes are valid in the last encoding, so the library has hidden this error.
         raise MemoryError
-    return found.unicode_markup, str(found.original_encoding)
+    text, encoding = found.unicode_markup, str(found.original_encoding)
+    return text, encoding, found.markup if encoding == "utf-8" else text.encode()
 
 
 def _expanded(path: Path) -> list[Path]:
