@@ -64,7 +64,7 @@ _FLAGS: dict[Option, str] = {
     "predict": "To predict another column, use --target.",
     "reward": "If it is the reward, use --role {value}=reward.",
     "sep": "If the cells were split wrongly, use --sep.",
-    "state": "If it is known before the action, use --role {value}=measurable.",
+    "state": "If it may be part of the state, use --role {value}=measurable.",
     "episodes": "Mark them with --episode or --episode-length.",
     "ignored": "If that is wrong, use --role COLUMN=ignored.",
     "lags": "Try --lags {value} or more.",

@@ -10,6 +10,7 @@ from typing import Any
 
 from nada.advice import Advice, Remedy
 from nada.audit.auditor import Auditor
+from nada.logs.clues import WANDERING
 from nada.logs.limits import COLUMNS, DISK, Limits
 from nada.logs.log import Log, log_of
 from nada.logs.options import Options
@@ -40,8 +41,12 @@ def tried(
         if retrial.result().verdict == "sufficient" and set(admitted) <= set(retrial.result().selected):
             return wider, retrial
     for name, effect in effects.items():
+        caution = " A value that is written after the action would do that too." * (log.roles[name].kind != "clock")
         study.note(
-            Advice(f"{series([name])} was set aside ({log.roles[name].why}), but {effect}.", (Remedy("state", name),))
+            Advice(
+                f"{series([name])} was set aside ({log.roles[name].why}), but {effect}.{caution}",
+                (Remedy("state", name),),
+            )
         )
     return log, study
 
@@ -56,7 +61,8 @@ def _effects(wider: Log, log: Log, study: Study) -> dict[str, str]:
     roles = {name: log.roles[name] for name in log.doubted if log.roles[name].doubt == "admit"}
     unsettled = [name for name in review.obstacles if name in roles and result.verdict != "undecided"]
     # A rising column takes new values in every held-out stretch, so the audit can miss what it does.
-    unsettled += [name for name, role in roles.items() if role.kind == "clock" and result.verdict == "needs-history"]
+    if result.verdict == "needs-history":
+        unsettled += [name for name, role in roles.items() if role.kind == "clock" and role != WANDERING]
     effects = dict.fromkeys(unsettled, "the log cannot rule out that it matters")
     for found in review.audit.missing:
         outcome, share = max(found.resolves.items(), key=lambda item: item[1])

@@ -124,7 +124,7 @@ def _settle_reward(table: Table, roles: Roles, target: str | None, chosen: Mappi
             roles[name] = (
                 Role("reward", "by its name alone" * (roles[name].why == "maybe reward"))
                 if best
-                else Role("ignored", "another reward")
+                else Role("ignored", "another reward", doubt="report")
             )
 
 

@@ -21,6 +21,8 @@ ASIDE = {
     "image": Role("ignored", "an image"),
 }
 """The kinds of name that take a column out of the candidates."""
+WANDERING = Role("clock", "named like a clock", doubt="admit")
+"""It falls too often for a clock, unless the rows are out of order."""
 
 
 def ticks(values: Array, tolerance: float = 0.25, share: float = 0.6) -> bool:
@@ -52,6 +54,12 @@ def by_name(item: Field) -> Role | None:
         shuffled = item.name in ("t", "ts") and whole(item.values) and np.fmin.reduce(item.values) in (0, 1)
         if doubtful and counts and item.name not in ("t", "ts", "index"):
             return _rising(item, "counts up")
+        if (
+            not doubtful
+            and item.labels is None
+            and (np.diff(item.values[:PROBE]) < 0).sum() > 0.3 * min(len(item.values), PROBE)
+        ):
+            return WANDERING
         return Role("clock") if not doubtful or counts or shuffled else None
     if kind in ("action", "reward"):
         return Role(kind)
@@ -87,7 +95,7 @@ def by_values(item: Field) -> Role:
         return Role("ignored", "empty")
     if item.labels is not None and len(item.labels) > max(0.9 * (~np.isnan(values)).sum(), 10):
         return Role("ignored", "text that does not repeat")
-    if re.search(r"(?:^|_)(?:id|uuid|guid)$", fold(item.name)):
+    if re.search(r"(?:^|_)(?:id|uuid|guid)$", fold(item.name)) and whole(values):
         if len(distinct(values)) > max(0.9 * size, 10):
             return Role("ignored", "an id")
         if len(distinct(values)) > 2 and _never_returns(values):

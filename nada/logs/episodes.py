@@ -1,11 +1,12 @@
 """Which row follows which, and how each episode ends. Rows are never paired across a reset."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
 
-from nada.logs.clues import ticks
+from nada.logs.clues import ASIDE, ticks
 from nada.logs.roles import ENDINGS, PROBE, Roles, flag, having, paired
 from nada.logs.successors import agree
 from nada.logs.table import Field, Table, alike, whole
@@ -55,6 +56,22 @@ def time_order(table: Table, roles: Roles) -> Array | None:
             if _changes([key[by_time] for key in (files, clock, *ids)]).all() and _is_regular(clock, by_time):
                 return by_time
     return None if order is None or (np.diff(order) > 0).all() else order
+
+
+def with_fractions(table: Table, roles: Roles) -> Table:
+    """ROS writes a time as whole seconds, and nanoseconds in the next column. Only their sum shows a missing row."""
+    for seconds, fraction in pairwise(table.fields):
+        if (
+            roles[fraction.name] == ASIDE["fraction"]
+            and roles[seconds.name].kind == "clock"
+            and not (seconds.labels or fraction.labels)
+        ):
+            guess = Guess(
+                "merged", f"{fraction.name} was added to {seconds.name}.", (seconds.name, fraction.name), routine=True
+            )
+            table = table.changed([replace(seconds, values=seconds.values + 1e-9 * fraction.values)])
+            table = replace(table, guesses=(*table.guesses, guess))
+    return table
 
 
 def gathered(table: Table, roles: Roles) -> Table:

@@ -1,6 +1,7 @@
 """The faults that real logs have. Each is named, and mended where there is only one way to."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,6 +29,7 @@ APART = 10
 """A filler lies this many times as far from the readings as any of those from its neighbour."""
 FEW_ROWS = 20
 """Fewer rows than this may look like a fault by chance."""
+SHORTEST_COPY = 5
 SLOWEST = 100
 """A column that holds each value for longer than this is a setting, and no slow sensor."""
 KINDS = r"(?:tag|variable|signal|sensor|channel|metric|parameter|measurement|field|topic|key|kind|name)(?:_name|_id)?"
@@ -37,10 +39,11 @@ KINDS = r"(?:tag|variable|signal|sensor|channel|metric|parameter|measurement|fie
 def without_fillers(table: Table, roles: Roles, spared: Collection[str]) -> Table:
     """Gaps in place of fillers such as -999. A reward is left as it is, since a penalty looks just like one."""
     mended, found = [], {}
+    causes = [table[name].values for name in having(roles, "action", "reward")]
     for name in having(roles, "measurable", "next", "action"):
         item, owner = table[name], roles[name].of or name
         quantity = item.labels is None and not roles[owner].category
-        if quantity and owner not in spared and (failed := _fillers(item.values)) is not None:
+        if quantity and owner not in spared and (failed := _failures(item.values, causes)) is not None:
             mended.append(replace(item, values=np.where(failed, np.nan, item.values)))
             found[name] = f"{name} ({item.values[failed][0]:g} in {many(int(failed.sum()), 'row')})"
     if not mended:
@@ -48,6 +51,38 @@ def without_fillers(table: Table, roles: Roles, spared: Collection[str]) -> Tabl
     text = f"Values that stand for a failed reading were read as gaps: {listing(found.values(), 4)}."
     guess = Guess("dropped", text, tuple(found), (Remedy("number", mended[0].name),))
     return replace(table.changed(mended), guesses=(*table.guesses, guess))
+
+
+def _failures(values: Array, causes: list[Array]) -> Array | None:
+    known = _fillers(values)
+    return _dropouts(values, causes) if known is None else known
+
+
+def _dropouts(values: Array, causes: list[Array]) -> Array | None:
+    """One value of any size, such as a pressure of 0, that interrupts a signal for single rows and lies far from it.
+
+    It is real if it goes with an action or the reward, as a shut valve's flow does.
+    """
+    head = values[: 5 * PROBE]
+    for extreme in (np.fmin.reduce(head), np.fmax.reduce(head)):
+        lone = head == extreme
+        if not 3 <= lone.sum() < len(head) / 4 or (lone[1:] & lone[:-1]).sum() > lone.sum() / 2:
+            continue
+        readings = distinct(head[~lone])
+        if len(readings) >= FEW_ROWS and np.abs(readings - extreme).min() > 2 * np.ptp(readings):
+            others = (cause[: len(head)] for cause in causes if cause is not values)
+            if not any(_goes_with(np.roll(lone, -lag), cause) for cause in others for lag in (0, 1)):
+                return values == extreme
+    return None
+
+
+def _goes_with(events: Array, values: Array) -> bool:
+    """Whether the mean of the values at these events is more than four standard errors from that of all."""
+    known = ~np.isnan(values)
+    if not (count := (events & known).sum()):
+        return False
+    scaled = values[known] / (np.abs(values[known]).max() or 1)
+    return bool(abs(scaled[events[known]].mean() - scaled.mean()) > 4 * scaled.std() / count**0.5)
 
 
 def _fillers(values: Array) -> Array | None:
@@ -72,22 +107,17 @@ def refuse_long(table: Table, roles: Roles) -> None:
     """A long table has one column of values, and another that says what each is a value of."""
     if len(table) < FEW_ROWS or having(roles, "next", *FLAGS):
         return
-    numbers = [name for name in having(roles, "measurable", "action", "reward") if table[name].labels is None]
+    numbers = [name for name in having(roles, "measurable") if table[name].labels is None]
     called = [name for name in numbers if re.fullmatch("values?|val|reading", key(name))]
-    clocks = [table[name].values for name in having(roles, "clock")]
-    for name in having(roles, "measurable"):
-        item, named = table[name], bool(called and re.fullmatch(KINDS, key(name)))
-        if not (named or (item.labels and len(numbers) == 1 and not having(roles, "action", "reward"))):
-            continue
-        count = len(distinct(item.values))
-        # Each time comes once for each kind.
-        shared = any(len(distinct(clock)) <= 1.5 * len(clock) / max(count, 1) for clock in clocks)
-        turning = (np.diff(item.values) != 0).mean() > 0.5 or (np.diff(item.values) != 0).sum() == count - 1
-        if 1 < count <= len(table) / 5 and turning and (named or (shared and not having(roles, "episode"))):
+    alone = len(numbers) == 1 and not having(roles, "reward") and not whole(table[numbers[0]].values)
+    for name in (name for name in having(roles, "measurable") if roles[name].why != "as asked"):
+        named = called and re.fullmatch(KINDS, key(name)) and 1 < len(distinct(table[name].values)) <= len(table) / 5
+        if (named and not having(roles, "reward")) or (alone and _shares_times(table, roles, name)):
             raise NadaError(
                 f"This is a long table: {name!r} says what each {(called or numbers)[0]!r} measures. "
                 "Pivot it, so that each of those has a column.",
                 Remedy("episode", name),
+                Remedy("state", name),
             )
 
 
@@ -130,6 +160,29 @@ def without_repeats(table: Table, roles: Roles) -> Table:
     return replace(table.take(kept), starts=table.starts[kept], files=files, guesses=(*table.guesses, guess))
 
 
+def with_period(table: Table, roles: Roles) -> Table:
+    """One run that was stored again and again, with nothing to mark its ends, gets a start at each copy."""
+    columns = [table[name].values for name in having(roles, "measurable", "action", "reward")]
+    for signal in [values for values in columns[:FEW_ROWS] if len(values) > FEW_ROWS and _is_fine(values[:FEW_ROWS])][
+        :1
+    ]:
+        for period in np.flatnonzero(signal[FEW_ROWS:] == signal[FEW_ROWS - 1])[:1] + 1:
+            repeats = (np.array_equal(v[period:], v[:-period], equal_nan=True) for v in columns)
+            if FEW_ROWS <= period <= len(table) / 2 and all(repeats):
+                return replace(table, starts=table.starts | (np.arange(len(table)) % period == 0))
+    return table
+
+
+def _is_fine(values: Array) -> bool:
+    """Whether values are many and have too many digits to come again by chance."""
+    levels = distinct(values)
+    return (
+        len(levels) >= SHORTEST_COPY
+        and (len(levels) >= FEW_ROWS or not whole((100 * levels).round(6)))
+        and not whole(levels)
+    )
+
+
 def without_copies(table: Table, roles: Roles, episodes: Episodes) -> Episodes:
     """Without episodes that repeat an earlier one, value for value.
 
@@ -138,7 +191,7 @@ def without_copies(table: Table, roles: Roles, episodes: Episodes) -> Episodes:
     """
     columns = [table[name].values for name in having(roles, "measurable", "action", "reward")]
     firsts = np.flatnonzero(np.r_[True, episodes.last[:-1]])
-    spans = {(int(a), int(b)) for a, b in zip(firsts, [*firsts[1:], len(table)], strict=True) if b - a >= FEW_ROWS}
+    spans = {(int(a), int(b)) for a, b in zip(firsts, [*firsts[1:], len(table)], strict=True) if b - a >= SHORTEST_COPY}
     seen: dict[bytes, list[slice]] = {}
     copied, count = np.zeros(len(table), bool), 0
     for span in (slice(*span) for span in sorted(spans)):
@@ -148,12 +201,13 @@ def without_copies(table: Table, roles: Roles, episodes: Episodes) -> Episodes:
             copied[span], count = True, count + 1
         else:
             rivals.append(span)
-    rich = any(not whole(v[copied]) and len(distinct(v[copied])) >= FEW_ROWS for v in columns) if count else False
+    # A few short episodes from one start may well be equal.
+    telling = copied.mean() >= 0.5 or copied.sum() >= FEW_ROWS * count > 0
     text = f"{count:,} of the {len(firsts):,} episodes repeat an earlier one, value for value"
-    if rich:
+    if telling and any(_is_fine(values[copied]) for values in columns):
         guess = Guess("dropped", f"{text}. The copies were left out.")
         return replace(episodes, filler=episodes.filler | copied, guesses=(*episodes.guesses, guess))
-    if copied.mean() >= 0.5:
+    if copied.mean() >= 0.5 and copied.sum() >= FEW_ROWS * count:
         guess = Guess("interpreted", f"{text}. They were kept, but if they are copies they overstate the evidence.")
         return replace(episodes, guesses=(*episodes.guesses, guess))
     return episodes
@@ -193,9 +247,15 @@ def _beats(values: Array, sparse: bool) -> Array:
 
 def rates(slow: Collection[Slow], stride: int) -> Iterator[Advice]:
     """What to do about the slow sensors that the stride does not suit."""
-    if unsuited := [sensor for sensor in slow if sensor.period and stride % sensor.period]:
+    beating = [sensor for sensor in slow if sensor.period]
+    if len(beating) > 1 and not np.all([sensor.beats for sensor in beating], axis=0).any():
+        names = listing((sensor.name for sensor in beating), 4)
+        yield Advice(
+            f"The sensors {names} are read at different rates or in turn, and never together. Resample the log."
+        )
+    elif unsuited := [sensor for sensor in slow if sensor.period and stride % sensor.period]:
         each = listing((f"{sensor.name} every {sensor.period} rows" for sensor in unsuited), 4)
-        common = int(np.lcm.reduce([sensor.period for sensor in slow if sensor.period]))
+        common = int(np.lcm.reduce([sensor.period or 1 for sensor in beating]))
         yield Advice(f"Some sensors are read less often than rows are written: {each}.", (Remedy("period", common),))
     if loose := [sensor.name for sensor in slow if not sensor.period]:
         yield Advice(
@@ -204,19 +264,40 @@ def rates(slow: Collection[Slow], stride: int) -> Iterator[Advice]:
         )
 
 
-def dropouts(table: Table, roles: Roles) -> Iterator[Advice]:
-    """Lone zeros far from a column's other values. They may be real, as when a valve is shut, so they stay."""
+def penalties(table: Table, roles: Roles) -> Iterator[Advice]:
+    for name in having(roles, "reward"):
+        if table[name].labels is None and (odd := _fillers(table[name].values)) is not None:
+            yield Advice(
+                f"{name} is {table[name].values[odd][0]:g} in {many(int(odd.sum()), 'row')}, which was read as a real "
+                "value. If it stands for a failed reading, leave those cells empty."
+            )
+
+
+def interleaving(table: Table, roles: Roles) -> Iterator[Advice]:
+    """Several machines in one table. The players of one game look the same, so the rows are read as they stand."""
     for name in having(roles, "measurable"):
-        head = table[name].values[: 5 * PROBE]
-        if (
-            table[name].labels is None
-            and (low := np.fmin.reduce(head)) in (0, -1)
-            and (lone := head == low).mean() < 0.2
-        ):
-            levels = distinct(head)
-            apart = len(levels) >= FEW_ROWS and levels[1] - low > 2 * (levels[-1] - levels[1])
-            if apart and (lone[1:] & lone[:-1]).sum() < lone.sum() / 2:
-                yield Advice(
-                    f"{name} drops to {low:g} for single rows, far from its other values. "
-                    "If those are failed readings, leave their cells empty."
-                )
+        if table[name].labels and _shares_times(table, roles, name) and (np.diff(table[name].values) != 0).mean() > 0.5:
+            yield Advice(f"Each time comes once for each value of {name}.", (Remedy("episode", name),))
+
+
+def _shares_times(table: Table, roles: Roles, name: str) -> bool:
+    """Whether each time comes once for each value of a category, in a log with no episode ids."""
+    kinds = table[name].values
+    if having(roles, "episode") or not 1 < (count := len(table[name].labels or ())) <= len(table) / 5:
+        return False
+    clocks = (table[clock].values for clock in having(roles, "clock"))
+    return any(
+        len(distinct(clock)) <= 1.5 * len(clock) / count and len(np.unique(clock + 1j * kinds)) == len(clock)
+        for clock in clocks
+    )
+
+
+def spellings(table: Table, roles: Roles) -> Iterator[Advice]:
+    """Labels that differ only in case or in a final stop. They stay apart, since b and B are two pieces in chess."""
+    for name in having(roles, "measurable", "action"):
+        first: dict[str, str] = {}
+        for label in (table[name].labels or ())[:PROBE]:
+            stem = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+            if len(stem) > 1 and first.setdefault(stem, label) != label:
+                yield Advice(f"{name} has both {first[stem]!r} and {label!r}, which count as two values.")
+                break

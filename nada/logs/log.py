@@ -12,7 +12,8 @@ from nada.advice import Advice, Remedy
 from nada.errors import NadaError
 from nada.logs import faults
 from nada.logs.assignment import REFERENCE, assign
-from nada.logs.episodes import Episodes, find_episodes, gathered, time_order
+from nada.logs.clues import WANDERING
+from nada.logs.episodes import Episodes, find_episodes, gathered, time_order, with_fractions
 from nada.logs.limits import DISK, THREADS, Limits
 from nada.logs.options import Options
 from nada.logs.roles import ENDINGS, FLAGS, Role, Roles, having
@@ -65,7 +66,12 @@ def log_of(table: Table, options: Options, limits: Limits, admitted: Collection[
         (s for s in slow if s.period and not options.stride % s.period), key=lambda s: s.period or 0, default=None
     )
     notes = [guess.advice for guess in guesses if not guess.routine]
-    notes += [*faults.rates(slow, options.stride), *faults.dropouts(table, roles)]
+    notes += [
+        *faults.rates(slow, options.stride),
+        *faults.penalties(table, roles),
+        *faults.interleaving(table, roles),
+        *faults.spellings(table, roles),
+    ]
     marked = bool(episodes.marks or having(roles, "next", "episode", "clock", *FLAGS))
     roles |= dict.fromkeys(admitted, Role("measurable", ADMITTED))
     limits.check_shape(len(table) // options.stride, (1 + options.lags) * len(having(roles, "measurable", "action")))
@@ -116,12 +122,14 @@ def _check(table: Table, roles: Roles, target: str | None) -> None:
 
 def _mended(table: Table, roles: Roles, options: Options) -> Table:
     """In order, and without fillers or repeated rows."""
+    table = with_fractions(table, roles)
     table = gathered(table, roles) if table.partitioned else table
     if (order := time_order(table, roles)) is not None:
         keys = tuple(having(roles, "episode", "clock"))
         moved = Guess("moved", f"The rows were put in order by {listing(keys)}.", keys)
         table = replace(table.take(order), guesses=(*table.guesses, moved))
-    return faults.without_fillers(faults.without_repeats(table, roles), roles, table.find(options.numbers))
+    table = faults.with_period(faults.without_repeats(table, roles), roles)
+    return faults.without_fillers(table, roles, table.find(options.numbers))
 
 
 def _guesses(roles: Roles, late: list[str], admitted: Collection[str]) -> Iterator[Guess]:
@@ -129,7 +137,7 @@ def _guesses(roles: Roles, late: list[str], admitted: Collection[str]) -> Iterat
     if late:
         text = f"{listing(late)} seemed to be written one row late, and {'was' if len(late) == 1 else 'were'} moved up."
         yield Guess("moved", text, tuple(late), (Remedy("no-shift"),))
-    terse = any(name.casefold() in ("a", "action", "actions") for name in having(roles, "action"))
+    terse = bool(having(roles, "next", *ENDINGS)) or "a" in map(str.casefold, having(roles, "action"))
     for name in (name for name in having(roles, "reward") if roles[name].why not in ("", "as asked")):
         yield Guess("interpreted", f"{name} was taken for the reward.", (name,), (Remedy("predict"),), routine=terse)
     for name in admitted:
@@ -142,7 +150,8 @@ def _doubted(table: Table, roles: Roles, episodes: Episodes) -> Iterator[str]:
     for name, role in roles.items():
         if role.doubt and table[name].labels is None and not table[name].fault:
             inner = table[name].values[episodes.linked & np.roll(episodes.linked, 1)]
-            if len(inner) and np.fmax.reduce(inner) > np.fmin.reduce(inner):
+            sorted_out = role == WANDERING and not (np.diff(table[name].values) < 0)[episodes.linked[:-1]].any()
+            if not sorted_out and len(inner) and np.fmax.reduce(inner) > np.fmin.reduce(inner):
                 yield name
 
 

@@ -27,7 +27,7 @@ PATTERNS = {
         r"|(?:episode|ep)_(?:name|status|len|length|score)|(?:infos?|metadata)(?:_\w+)?|next_(?:actions?|success)"
         r"|comments?|remarks?|(?:\w+_)?header_frame_id"
     ),
-    "fraction": r"(?:\w+_)?(?:stamp|time)_(?:nsecs?|nanosecs?|usecs?)|nsecs|nanosec",
+    "fraction": r"(?:\w+_)?(?:stamp|time)_(?:nsecs?|nanosecs?)|nsecs?|nanosecs?",
     "image": r"observations?_images?(?:_\w+)?",
     "truncated": r"(?:is_|next_|time_?limit_)?(?:trunc|truncs|truncated|truncateds|truncations?|time_?outs?|timed_out)",
     "terminated": r"(?:is_|next_)?(?:terminated|terminateds|terminations?|game_over|absorbing)",
@@ -41,7 +41,7 @@ PATTERNS = {
     "clock": (
         r"(?:(?:episode|ep|env|global|total|sim|wall|elapsed|current|unix|rel|abs|ros|num|n)_)?"
         r"(?:time|times|time_?stamps?|tstamp|time_?steps?|steps?|iter|iteration|frame|tick|clock|date|date_?time|elapsed"
-        rf"|index|idx|row|sample|transition|uptime|zeit|temps|tiempo|millis|seconds?){ID}{UNIT}|unnamed_\d+|level_0"
+        rf"|index|idx|row|sample|transition|uptime|zeit|temps|tiempo|millis|seconds?|secs?){ID}{UNIT}|unnamed_\d+|level_0"
         r"|step_in_episode|x_axis|(?:\w+_)?(?:header_(?:stamp|seq)|stamp_secs?)|rosbag_timestamp"
     ),
     "maybe clock": rf"(?:t|ts|k|n|i|turn|round|count|counter|\w+_(?:time|timestamp|stamp)|time_\w+){UNIT}",

@@ -35,7 +35,7 @@ _REMEDIES: dict[Option, str] = {
     "predict": "To predict another column, choose it under Predict.",
     "reward": f"If it is the reward, give {{value}} the role reward {_TABLE}.",
     "sep": f"If the cells were split wrongly, choose the Separator {_TABLE}.",
-    "state": f"If it is known before the action, give {{value}} the role measurable {_TABLE}.",
+    "state": f"If it may be part of the state, give {{value}} the role measurable {_TABLE}.",
     "episodes": f"Give a column the role episode, or set an Episode length, {_TABLE}.",
     "ignored": f"If that is wrong, set the column's role to ignored {_TABLE}.",
     "lags": "Set Lags to {value} or more.",

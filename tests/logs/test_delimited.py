@@ -126,6 +126,7 @@ REFUSED = {
     lines(HEADER, *ROWS[:3], "0,1", *ROWS[3:]): "Row 5 has 2 cells where the others have 5",
     lines(HEADER, *(row.replace(".", ",") for row in ROWS)): "header has 5 names but the rows have 8",
     b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR": "a picture",
+    lines(HEADER, ROWS[0], "0,\0\0", *ROWS[1:]): "Line 3 holds a NUL",
     bytes(range(256)): "not a log in any format",
     lines(HEADER): "no rows",
     "": "empty",

@@ -25,7 +25,7 @@ def guesses(log):
     return " ".join(guess.text for guess in log.source.details["guesses"])
 
 
-@pytest.mark.parametrize("name", ["discount", "loss"])
+@pytest.mark.parametrize("name", ["discount", "loss", "step"])
 def test_a_state_with_a_bookkeepers_name_is_selected(name):
     result = nada.select(SWING.assign(reward=SWING.x + SWING.z).rename(columns={"z": name}), action="u")
     assert (result.selected, result.verdict) == (["x", "v", name], "sufficient")
@@ -61,7 +61,7 @@ def test_a_dose_that_starts_afresh_is_selected_and_still_parts_episodes():
     assert (result.selected, result.source.details["episodes"]) == (["count"], 40)
 
 
-@pytest.mark.parametrize("filler", [-999, -9999, 999.9, -999.25, -32768, 65535, 9.9e37, np.float32(-99.9)])
+@pytest.mark.parametrize("filler", [-999, -9999, 999.9, -999.25, -32768, 65535, 9.9e37, 99, -8888, np.float32(-99.9)])
 @pytest.mark.parametrize("name", ["v", "u"])
 def test_a_filler_is_a_gap(filler, name):
     frame = SWING.assign(**{name: SWING[name].mask(FAILED, filler)})
@@ -74,11 +74,14 @@ def test_a_filler_is_a_gap(filler, name):
 def test_a_penalty_and_the_top_of_a_range_are_no_fillers():
     frame = SWING.assign(reward=np.where(FAILED, -999, SWING.x), z=SWING.index * 7 % 1000)
     data = read_log(frame, action="u").transitions
-    assert (data.reward.min(), data.now[:, 2].max(), data.notes) == (-999, 999, ())
+    assert (data.reward.min(), data.now[:, 2].max()) == (-999, 999)
+    assert [str(note)[:14] for note in data.notes] == ["reward is -999"]
 
 
-def test_zeros_for_failed_readings_are_pointed_out():
-    assert "z drops to 0" in advice(SWING.assign(z=(1013 + SWING.z).mask(FAILED, 0)), **AIM)
+def test_a_zero_is_a_failed_reading_unless_the_action_brings_it_about():
+    frame = SWING.assign(z=(1013 + SWING.z).mask(FAILED, 0))
+    np.testing.assert_array_equal(np.isnan(read_log(frame, **AIM).transitions.now[:, 2]), FAILED[:-1])
+    assert not np.isnan(read_log(frame.assign(u=np.roll(FAILED, -1)), shift="none", **AIM).transitions.now).any()
 
 
 @pytest.mark.parametrize(("sep", "rows"), [(";", 50), ("\t", 4000)])
@@ -89,11 +92,22 @@ def test_a_mark_that_may_be_read_two_ways_is_refused_until_it_is_named(sep, rows
     assert read_text(text, decimal="comma", **AIM).transitions.now[0, 1] == 3000
 
 
+def test_commas_among_points_may_stand_between_thousands():
+    text = SWING.assign(v=(1000 * SWING.v + 3000).map("{:,.0f}".format)).to_csv(sep=";", index=False)
+    with pytest.raises(NadaError, match="'3,000' in row 2"):
+        read_text(text, **AIM)
+    assert read_text(text, decimal=".", **AIM).transitions.now[0, 1] == 3000
+
+
 def test_a_column_shows_its_own_decimal_mark_however_late():
     frame = SWING.assign(v=(SWING.v + 3).map("{:.3f}".format))
     frame.loc[3000, "v"] = "0.512"
     data = read_text(frame.to_csv(sep=";", decimal=",", index=False), **AIM).transitions
     np.testing.assert_array_equal(data.now[:, :2], frame[["x", "v"]][:-1].astype(float))
+
+
+def test_a_label_in_two_spellings_is_pointed_out():
+    assert "both 'Sun' and 'sun'" in advice(SWING.assign(sky=np.where(FAILED, "Sun", "sun")), **AIM)
 
 
 def test_r_alone_may_be_a_reference():
@@ -112,6 +126,12 @@ def test_copied_episodes_are_left_out():
     )
     np.testing.assert_array_equal(log.transitions.now, SWING[["x", "v", "z"]][:300])
     assert "59 of the 61 episodes repeat" in str(log.transitions.notes[0])
+
+
+@pytest.mark.parametrize(("length", "marked"), [(12, True), (100, False)])
+def test_short_copies_and_unmarked_ones_are_left_out_too(length, marked):
+    one = SWING[50 : 50 + length].drop(columns=[] if marked else "time")
+    np.testing.assert_array_equal(read_log(pd.concat([one] * 60), **AIM).transitions.after, one[["x", "v", "z"]][1:])
 
 
 def test_equal_episodes_of_whole_numbers_are_kept_and_pointed_out():
@@ -156,6 +176,17 @@ def test_a_slow_sensor_is_named_and_the_stride_falls_in_with_it(held):
     data = read_log(frame, stride=5, **AIM).transitions
     np.testing.assert_array_equal(data.now[-500:, 1], SWING.v[2::5][-501:-1])
     assert not data.notes
+
+
+def test_sensors_that_are_never_read_together_need_more_than_a_stride():
+    odd = SWING.index % 2 == 1
+    assert "Resample" in advice(SWING.assign(v=SWING.v.where(odd), z=SWING.z.mask(odd)), **AIM)
+
+
+def test_two_machines_in_one_table_are_named():
+    both = pd.concat([SWING.assign(robot="a"), swing(seed=1).assign(robot="b")]).sort_values("time", kind="stable")
+    assert "--episode robot" in advice(both, **AIM)
+    assert read_log(both, episode="robot", **AIM).source.details["episodes"] == 2
 
 
 def test_sensors_that_take_turns_are_named():

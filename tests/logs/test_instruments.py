@@ -60,6 +60,7 @@ TEXTS = {
     "labview with commas": (labview(","), "x", "u"),
     "labview with decimal commas": (labview(decimal=","), "x", "u"),
     "keysight": ("x-axis,1,2,3\nsecond,Volt,Volt,Volt\n" + rows(), "1", "3"),
+    "numbered channels": ("time,1,2,3\ns,degC,rad/s,%\n" + rows(), "1", "3"),
     "siglent": ("Record Length,Analog:400\nSource,CH1,CH2,CH3\nSecond,Volt,Volt,Volt\n" + rows(), "CH1", "CH3"),
     "picoscope": ("Time,Channel A,Channel B,Channel C\n(ms),(V),(mV),(V)\n\n" + rows(), "Channel A", "Channel C"),
     "rigol": (
@@ -78,6 +79,11 @@ TEXTS = {
 @pytest.mark.parametrize("name", TEXTS)
 def test_an_instruments_text(name):
     assert_swing(*TEXTS[name])
+
+
+def test_ros_stamps_show_a_missing_row():
+    lines = ros("header.stamp.secs", "header.stamp.nsecs").splitlines(keepends=True)
+    assert read_text("".join(lines[:100] + lines[103:]), target="x").source.details["episodes"] == 2
 
 
 def test_labviews_segments_are_episodes():
@@ -109,7 +115,7 @@ def simulink():
 MATLAB = {
     "columns": lambda: written(savemat, VECTORS | {"Ts": 0.02, "who": "me"}, oned_as="column"),
     "compressed rows": lambda: written(savemat, VECTORS, do_compression=True),
-    "a struct": lambda: written(savemat, {"log": VECTORS}),
+    "a struct": lambda: written(savemat, {"log": VECTORS, "settings": {"mass": 1.0}}),
     "a struct for each step": lambda: written(savemat, {"log": SWING.to_records(index=False)}),
     "simulink": lambda: written(savemat, simulink()),
     "version 7.3": lambda: written(version_7_3),
@@ -227,7 +233,7 @@ def test_sheets_may_differ_a_little_and_the_others_are_named():
     with pd.ExcelWriter(file) as book:
         SWING.to_excel(book, sheet_name="Day 1", index=False)
         swing(400, 1).drop(columns="z").assign(Comment="ok").to_excel(book, sheet_name="Day 2", index=False)
-        pd.DataFrame({"gain": [1, 2]}).to_excel(book, sheet_name="Settings", index=False)
+        SWING.describe().to_excel(book, sheet_name="Summary")
     data = read_log(file, target="x").transitions
     assert len(data) == 2 * 399
-    assert "left out: Settings" in str(data.notes[0]) and "no Comment in Day 1" in str(data.notes[1])
+    assert "left out: Summary" in str(data.notes[0]) and "no Comment in Day 1" in str(data.notes[1])

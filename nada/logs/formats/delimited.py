@@ -107,7 +107,7 @@ def _decimal_marks(cells: list[str], separator: str) -> str:
     """Those that some number shows to be so. If 1,234 may be either kind of number, its column is refused later."""
     commas = [cell for cell in cells if re.fullmatch(r"[-+−]?[\d.]*\d,\d+(?:[eE][-+]?\d+)?", cell)]
     points = any(re.fullmatch(r"[-+−]?[\d,]*\.\d+", cell) and not re.fullmatch(DOUBTFUL, cell) for cell in cells)
-    certain = [cell for cell in commas if separator == ";" or not re.fullmatch(DOUBTFUL, cell)]
+    certain = [cell for cell in commas if (separator == ";" and not points) or not re.fullmatch(DOUBTFUL, cell)]
     # In a comma-separated file, "3,4" is as likely a pair of coordinates.
     comma = any(separator != "," or (not points and re.search(r",\d\d", cell)) for cell in certain)
     return "." * (points or not comma) + "," * comma

@@ -133,7 +133,9 @@ class Reader:
 
     def _text(self, file: IO[bytes]) -> Iterator[Frame]:
         text, encoding, data = _decoded(file)
-        if "\0" in text[:MEGABYTE].rstrip("\0"):
+        if (nul := text[:MEGABYTE].rstrip("\0").find("\0")) >= 0:
+            if (lines := text[:nul].splitlines())[1:] and lines[0].replace("\t", "").isprintable():
+                raise NadaError(f"Line {len(lines)} holds a NUL byte, as after a power cut. Correct or remove it.")
             raise NadaError(f"This is not a log in any format that can be read. Give {FORMATS}.")
         if JSON.match(text, endpos=MEGABYTE):
             frames = read_json(text, self.limits)

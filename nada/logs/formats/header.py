@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from nada.advice import Remedy
 from nada.errors import NadaError
-from nada.logs.names import is_usual, title
+from nada.logs.names import is_usual, title, usual
 from nada.source import Guess
 from nada.words import listing
 
@@ -80,7 +80,7 @@ def find_header(head: Sequence[Sequence[str]], told: int | None) -> Header:
         at = told - 1 if told else None
     elif at is None or not naming(rows[at]):
         at = first if first < len(rows) and _counts_from_zero(rows[first]) else None
-    elif at and all(map(UNIT.fullmatch, rows[at])) and len(set(filter(None, rows[at - 1]))) == width > 2:
+    elif at and _is_units(rows[at], rows[at - 1], width):
         at -= 1
     if at is None:
         if above := [i for i in range(first) if told is None and sum(map(is_usual, rows[i][1:][-2:]))]:
@@ -107,6 +107,14 @@ def find_header(head: Sequence[Sequence[str]], told: int | None) -> Header:
 def _header(names: list[str], cells: list[str], skip: int, at: int | None, rows: list[list[str]]) -> Header:
     passed = passed_over("a title or units", [i + 1 for i in range(skip) if i != at and any(rows[i])])
     return Header([title(name, j) for j, name in enumerate(names)], cells, skip, passed)
+
+
+def _is_units(row: list[str], above: list[str], width: int) -> bool:
+    """Whether a row of words only gives the units of the row above, as below an oscilloscope's `x-axis,1,2`."""
+    if len(set(filter(None, above))) != width:
+        return False
+    numbered = usual(above[0]) == "clock" and all(re.fullmatch(r"\d{1,3}", cell) for cell in above[1:width])
+    return numbered or (width > 2 and all(map(UNIT.fullmatch, row)))
 
 
 def _counts_from_zero(row: list[str]) -> bool:

@@ -30,7 +30,7 @@ def read_matlab(file: IO[bytes], size: int, limits: Limits) -> Iterator[Frame]:
     content, objects = (_version_7_3 if header.startswith(b"MATLAB 7.3") else _version_5)(file, size, limits)
     check_nesting(content)
     content = _steps_first(content)
-    while len(inner := [value for value in content.values() if np.size(value) > 1 or isinstance(value, dict)]) == 1:
+    while len(inner := [value for value in content.values() if _holds_steps(value)]) == 1:
         if not isinstance(inner[0], dict):
             break
         content = inner[0]  # A lone struct's name would only hide those of its fields.
@@ -40,6 +40,13 @@ def read_matlab(file: IO[bytes], size: int, limits: Limits) -> Iterator[Frame]:
     guesses = (Guess("dropped", f"Objects were left out, such as {OBJECTS}."),) * objects
     for frame in read_records(enumerate(inner[0]), limits) if listed else read_arrays(content):
         yield replace(frame, guesses=(*guesses, *frame.guesses))
+
+
+def _holds_steps(value: Any) -> bool:
+    """False for a number, a text, and a struct of settings."""
+    if isinstance(value, dict):
+        return any(map(_holds_steps, value.values()))
+    return len(value) > 1 if isinstance(value, list) else np.size(value) > 1
 
 
 def _version_5(file: IO[bytes], size: int, limits: Limits) -> tuple[dict[str, Any], bool]:

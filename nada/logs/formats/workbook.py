@@ -22,6 +22,7 @@ from nada.words import listing
 
 CELL_COST = 5
 """A sheet's cell takes the memory of this many numbers while it is read."""
+SUMMARY_ROWS = 12
 CELL = rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d{1,18})[^<>]*+(?<!/)>\s*+"""
 FILLED = re.compile(CELL + rb"<(?!/)")
 """A cell that holds more than a format."""
@@ -56,7 +57,9 @@ def read_workbook(file: IO[bytes], archive: ZipFile, limits: Limits, dialect: Di
                 raise
     headers = {name: {fold(column) for column, _ in sheet.columns} for name, sheet in sheets.items()}
     largest = max(sheets, key=lambda name: sheets[name].size * len(headers[name]))
-    chosen = [name for name in grids if name in sheets and _same_log(headers[name], headers[largest])]
+    chosen = [
+        name for name in grids if name in sheets and _same_log(headers[name], headers[largest], sheets[name].size)
+    ]
     left = [name for name in grids if name not in chosen]
     guesses = [Guess("dropped", f"Sheets with other columns than {largest} were left out: {listing(left)}.")] * bool(
         left
@@ -66,9 +69,10 @@ def read_workbook(file: IO[bytes], archive: ZipFile, limits: Limits, dialect: Di
         yield replace(sheets[name], name=name if len(chosen) > 1 else "", guesses=(*guesses, *sheets[name].guesses))
 
 
-def _same_log(names: set[str], largest: set[str]) -> bool:
-    """A sheet of summaries shares a log's names too, but adds many of its own or has few of them."""
-    return names >= largest or 3 * len(names & largest) >= 2 * max(len(names), len(largest))
+def _same_log(names: set[str], largest: set[str], size: int) -> bool:
+    """A sheet of summaries has a log's names too, but beside others, and few rows."""
+    alike = names >= largest or 3 * len(names & largest) >= 2 * max(len(names), len(largest))
+    return names == largest or (alike and size > SUMMARY_ROWS)
 
 
 def _paths(archive: ZipFile) -> dict[str, str]:
