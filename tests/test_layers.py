@@ -69,6 +69,24 @@ def test_no_parts_import_each_other():
     assert next(TopologicalSorter(graph).static_order()) not in graph
 
 
+READER = [
+    "limits names vectors frame options",
+    "formats",
+    "table cells recording sources",
+    "roles clues successors assignment",
+    "episodes timing faults",
+    "samples log",
+    "reading export examples __init__",
+]
+"""The stages of `nada/logs`, from bytes to transitions."""
+
+
+def test_a_log_goes_one_way():
+    stage = {module: depth for depth, line in enumerate(READER) for module in line.split()}
+    inner = ((file, name[2]) for file, own, name in IMPORTS if own == "logs" and name[:2] == ["nada", "logs"])
+    assert [(file, used) for file, used in inner if stage[used] > stage[Path(file.split("/")[2]).stem]] == []
+
+
 def test_the_engine_never_sees_a_known_answer():
     """The true solutions are in `experiments`, below the engine, and only benchmarks draw planted systems."""
     assert DEPTH["experiments"] > DEPTH["api"]

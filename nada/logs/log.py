@@ -10,10 +10,10 @@ import numpy as np
 
 from nada.advice import Advice, Remedy
 from nada.errors import NadaError
-from nada.logs import faults
 from nada.logs.assignment import REFERENCE, assign
 from nada.logs.clues import WANDERING
 from nada.logs.episodes import Episodes, find_episodes, gathered, time_order, with_fractions
+from nada.logs.faults import copies, fillers, layout, rates
 from nada.logs.limits import DISK, THREADS, Limits
 from nada.logs.options import Options
 from nada.logs.roles import ENDINGS, FLAGS, Role, Roles, having
@@ -27,6 +27,8 @@ from nada.words import listing
 
 RARE = 10
 """A target that leaves its usual value fewer times than this is pointed out."""
+MOST_GUESSES = 12
+"""How many are put into words. A log of many files may have some for each."""
 ADMITTED = "set aside at first, but it matters"
 
 
@@ -58,25 +60,20 @@ def log_of(table: Table, options: Options, limits: Limits, admitted: Collection[
     roles, target = assign(table, options)
     _check(table, roles, target)
     table = _mended(table, roles, options)
-    episodes = faults.without_copies(table, roles, find_episodes(table, roles, options.episode_length))
+    episodes = copies.without_copies(table, roles, find_episodes(table, roles, options.episode_length))
     late = late_columns(table, roles, episodes) if options.shift is None else _shifted(table, roles, options.shift)
     guesses = [*table.guesses, *episodes.guesses, *_guesses(roles, late if options.shift is None else [], admitted)]
-    slow = list(faults.slow_sensors(table, roles, episodes.linked))
-    beats = max(
-        (s for s in slow if s.period and not options.stride % s.period), key=lambda s: s.period or 0, default=None
-    )
+    slow = list(rates.slow_sensors(table, roles, episodes.linked))
     notes = [guess.advice for guess in guesses if not guess.routine]
-    notes += [
-        *faults.rates(slow, options.stride),
-        *faults.penalties(table, roles),
-        *faults.interleaving(table, roles),
-        *faults.spellings(table, roles),
-    ]
+    if len(notes) > MOST_GUESSES:
+        notes[MOST_GUESSES:] = [Advice(f"The result's details hold {len(notes) - MOST_GUESSES:,} more guesses.")]
+    notes += [*rates.advice(slow, options.stride), *fillers.penalties(table, roles)]
+    notes += [*layout.interleaving(table, roles), *layout.spellings(table, roles)]
     marked = bool(episodes.marks or having(roles, "next", "episode", "clock", *FLAGS))
     roles |= dict.fromkeys(admitted, Role("measurable", ADMITTED))
     limits.check_shape(len(table) // options.stride, (1 + options.lags) * len(having(roles, "measurable", "action")))
-    plan = Plan(table, roles, str(target), episodes, late, options.stride, options.lags, beats.beats if beats else None)
-    data, starts = samples(plan)
+    beats = rates.beats_for(slow, options.stride)
+    data, starts = samples(Plan(table, roles, str(target), episodes, late, options.stride, options.lags, beats))
     if len(set(data.names)) < len(data.names):
         raise NadaError("The log already has columns named like lags, such as x[t-1]. Rename them, or use no lags.")
     if not len(data) or np.isnan(data.reward).all():
@@ -109,8 +106,8 @@ def _check(table: Table, roles: Roles, target: str | None) -> None:
     if not (candidates := having(roles, "measurable")):
         taken = (f"{name} ({role.why or role.kind})" for name, role in roles.items())
         raise NadaError(f"No column is left as a candidate: {listing(taken)}.", Remedy("measurable"))
-    faults.refuse_long(table, roles)
-    faults.refuse_unmoved(table, roles)
+    layout.refuse_long(table, roles)
+    layout.refuse_unmoved(table, roles)
     for name in (name for name in candidates if target is None and roles[name].why == REFERENCE):
         text = f"Column {name!r} may be a reward or a controller's reference, and nothing in the log tells which."
         raise NadaError(text, Remedy("reward", name), Remedy("predict"))
@@ -128,8 +125,8 @@ def _mended(table: Table, roles: Roles, options: Options) -> Table:
         keys = tuple(having(roles, "episode", "clock"))
         moved = Guess("moved", f"The rows were put in order by {listing(keys)}.", keys)
         table = replace(table.take(order), guesses=(*table.guesses, moved))
-    table = faults.with_period(faults.without_repeats(table, roles), roles)
-    return faults.without_fillers(table, roles, table.find(options.numbers))
+    table = copies.with_period(copies.without_repeats(table, roles), roles)
+    return fillers.without_fillers(table, roles, table.find(options.numbers))
 
 
 def _guesses(roles: Roles, late: list[str], admitted: Collection[str]) -> Iterator[Guess]:

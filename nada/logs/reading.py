@@ -1,12 +1,10 @@
 """How a log was read, in plain words."""
 
-from nada.logs.log import Log
+from nada.logs.log import MOST_GUESSES, Log
 from nada.logs.roles import having
 from nada.source import Source
 from nada.transitions import TERMINATED
 from nada.words import listing, many
-
-MOST_GUESSES = 12
 
 
 def size(source: Source) -> str:
@@ -21,6 +19,7 @@ def reading(log: Log) -> dict[str, str]:
         for column in data.action_columns
     ]
     ending = "" if data.terminated is None else f", and the {TERMINATED}"
+    routine = [guess.text for guess in details["guesses"] if guess.routine]
     lines = {
         "Candidates": listing(name + " (category)" * roles[name].category for name in having(roles, "measurable")),
         "Next values": listing(having(roles, "next"), 4) or "the following row",
@@ -31,7 +30,7 @@ def reading(log: Log) -> dict[str, str]:
             name for name in having(roles, "clock", "episode") if name not in details["boundaries"]
         ),
         "Ignored": listing(f"{name} ({why})" for name, why in details["set_aside"].items()),
-        "Guesses": " ".join([guess.text for guess in details["guesses"] if guess.routine][:MOST_GUESSES]),
+        "Guesses": " ".join(routine[:MOST_GUESSES]) + " The JSON has more." * (len(routine) > MOST_GUESSES),
     }
     return {label: text for label, text in lines.items() if text}
 

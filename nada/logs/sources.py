@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -51,8 +52,18 @@ def _table(source: Any, reader: files.Reader) -> Table:
     if not tables:
         raise NadaError("The log has no episodes. Record some first.")
     parts = tuple(lengths) if len(lengths) > 1 else ()
+    tables = _attributed(tables) if parts else tables
     name = _name(source) or tables[0].name + (f" and {len(parts) - 1} more" if parts else "")
     return replace(joined(tables, reader.limits), name=name, files=parts, details={"dialect": reader.dialect})
+
+
+def _attributed(tables: list[Table]) -> list[Table]:
+    """A guess that was made for one file alone names it."""
+    counts = Counter(guess for table in tables for guess in table.guesses)
+    return [
+        replace(t, guesses=tuple(replace(g, text=f"{t.name}: {g.text}") if counts[g] == 1 else g for g in t.guesses))
+        for t in tables
+    ]
 
 
 def _name(source: Any) -> str:

@@ -200,6 +200,17 @@ def test_files_whose_columns_differ_are_named(tmp_path):
     assert "no v in day2.csv; no speed in day1.csv" in advice(tmp_path, **AIM)
 
 
+def test_a_guess_about_one_of_several_files_names_it(tmp_path):
+    (tmp_path / "day1.csv").write_text(SWING.to_csv(index=False) + "80.0,0.1")
+    swing(seed=1).to_csv(tmp_path / "day2.csv", index=False)
+    assert advice(tmp_path, **AIM).startswith("day1.csv: The last row, 4002, is incomplete")
+
+
+def test_rows_of_one_time_that_hold_different_sensors_are_no_copies():
+    frame = pd.concat([SWING.assign(z=np.nan), SWING[FAILED].assign(v=np.nan)]).sort_index(kind="stable")
+    assert "Copies" not in guesses(read_log(frame, **AIM))
+
+
 BIG = 2**62 + 5 - TRUTH.episode
 WRITERS = {
     "frame": lambda frame: read_log(frame),
