@@ -12,6 +12,7 @@ from nada.logs.episodes import find_episodes, positions, time_order
 from nada.logs.names import STATE, fold, natural
 from nada.logs.recording import Part, gymnasium, numbers, parts
 from nada.logs.roles import Role
+from nada.logs.samples import unlagged
 from nada.logs.sources import is_frame, read_table
 from nada.logs.table import Table
 from nada.source import Details
@@ -34,7 +35,7 @@ def reduce(data: Any, selected: Sequence[str], measurables: Sequence[str], detai
     table = read_table(data, dialect=details.get("dialect"))
     columns = {}
     for name in selected:
-        base, lag = _unlagged(name, details)
+        base, lag = unlagged(name, details)
         item = table[table.find([base])[0]].checked()
         rows = _earlier_rows(table, _steps_back(base, lag, details), details) if lag else np.arange(len(table))
         columns[name] = pd.Series(item.cells(rows)).where(rows >= 0).to_numpy()
@@ -50,7 +51,7 @@ def wrap(env: Any, selected: Sequence[str], measurables: Sequence[str], details:
     if not isinstance(env, module.Env):
         raise NadaError("wrap takes one Gymnasium environment. For a vector environment, wrap each of its parts.")
     seen = parts(env.observation_space, "obs")
-    wanted = [_unlagged(name, details) for name in selected]
+    wanted = [unlagged(name, details) for name in selected]
     logged = [name for name, role in details.get("roles", {}).items() if role == "action"]
     acted = parts(env.action_space, "action") if any(base in logged for base, _ in wanted) else []
     if acted and len(acted) != len(logged):
@@ -91,14 +92,9 @@ def _reduce_array(array: Any, selected: Sequence[str], measurables: Sequence[str
     width = array.shape[-1] if array.ndim else 0
     if width == len(measurables):
         return array[..., [measurables.index(name) for name in selected]]
-    if lags := [name for name in selected if _unlagged(name, details)[1]]:
+    if lags := [name for name in selected if unlagged(name, details)[1]]:
         raise NadaError(f"An array does not say which row came before, so it cannot give {lags[0]}. Give a DataFrame.")
     return array[..., _places(selected, width, measurables, details)]
-
-
-def _unlagged(name: str, details: Details) -> tuple[str, int]:
-    found = details.get("lags") and name not in details["roles"] and re.fullmatch(r"(.*)\[t-(\d+)\]", name)
-    return (found[1], int(found[2])) if found else (name, 0)
 
 
 def _steps_back(name: str, lag: int, details: Details) -> int:
@@ -159,7 +155,7 @@ def _refuse_added(names: Sequence[str], details: Details) -> None:
 
 def _places(names: Sequence[str], width: int, measurables: Sequence[str], details: Details) -> list[int]:
     """Where each measurable lies in a vector of this width, if all readings of the log's columns that fit agree."""
-    present = [name for name in measurables if not _unlagged(name, details)[1]]
+    present = [name for name in measurables if not unlagged(name, details)[1]]
     roles, aside, added = details.get("roles", {}), details.get("set_aside", {}), details.get("added", [])
     offered = [name for name in roles if name in present or aside.get(name) == "as asked"] or present
     stems = {re.split(r"[\[_:.]", name)[0] for name in names}

@@ -40,6 +40,10 @@ class Log:
     """What each column was taken for, and why. Pass `roles={column: kind}` to `read_log` to change one."""
     ids: tuple[Field, ...]
     """Each sample's file, if there are several, and its episode ids as the log has them."""
+    rows: Array
+    """The number of each row that was read, in the order of time."""
+    starts: Array
+    """The place among those rows at which each sample starts."""
     doubted: tuple[str, ...]
     """The numbers that vary, and were set aside only for their names or their shapes."""
 
@@ -97,7 +101,9 @@ def log_of(table: Table, options: Options, limits: Limits, admitted: Collection[
     }
     details.update(table.details)
     source = Source("gymnasium" if "seed" in details else "log", table.name, len(data), data.target.name, details)
-    return Log(data, source, roles, _ids(table, roles, starts), tuple(_doubted(table, roles, episodes)))
+    return Log(
+        data, source, roles, _ids(table, roles, starts), table.rows, starts, tuple(_doubted(table, roles, episodes))
+    )
 
 
 def _check(table: Table, roles: Roles, target: str | None) -> None:

@@ -1,7 +1,8 @@
 """How a log was read, in plain words."""
 
 from nada.logs.log import MOST_GUESSES, Log
-from nada.logs.roles import having
+from nada.logs.roles import ENDINGS, having
+from nada.logs.samples import unlagged
 from nada.source import Source
 from nada.transitions import TERMINATED
 from nada.words import listing, many
@@ -40,3 +41,23 @@ def file_of(source: Source, sample: int) -> str:
     return next(
         (file["name"] for file in reversed(source.details.get("files", [])) if file["first_sample"] <= sample), ""
     )
+
+
+def origin(log: Log, sample: int, name: str, outcome: bool = False) -> str:
+    """The rows that gave one of a sample's values, or one of its outcomes. Nothing if it is in the sample's own row."""
+    details, start = log.source.details, int(log.starts[sample])
+    stride, (base, lag) = details["stride"], unlagged(name, details)
+    late = base in details["shift"] or (
+        name == TERMINATED and bool({*details["shift"]} & {*having(log.roles, *ENDINGS)})
+    )
+    first = last = start + late + (outcome - lag) * stride
+    if outcome and name not in log.transitions.names:
+        first, last = first - stride, last - 1
+    elif outcome and not lag and name in details["next"].values():
+        first = last = first - 1
+    if first == last:
+        return "" if first == start or not 0 <= first < len(log.rows) else f"row {log.rows[first]}"
+    span = f"rows {log.rows[first]} to {log.rows[min(last, len(log.rows) - 1)]}"
+    if name == TERMINATED:
+        return span
+    return f"sum of {span}" if log.transitions.target.labels is None else f"row {log.rows[last]}"

@@ -1,5 +1,6 @@
 """Rows into samples: each with its successor, at the chosen stride and with the chosen history."""
 
+import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from nada.logs.episodes import Episodes, positions
 from nada.logs.limits import THREADS
 from nada.logs.roles import FLAGS, Roles, having, paired
 from nada.logs.table import Field, Table, alike
+from nada.source import Details
 from nada.transitions import TERMINATED, Array, Column, Transitions
 
 
@@ -41,6 +43,11 @@ class Plan:
 
 def lagged(name: str, lag: int) -> str:
     return f"{name}[t-{lag}]"
+
+
+def unlagged(name: str, details: Details) -> tuple[str, int]:
+    found = details.get("lags") and name not in details["roles"] and re.fullmatch(r"(.*)\[t-(\d+)\]", name)
+    return (found[1], int(found[2])) if found else (name, 0)
 
 
 def samples(plan: Plan) -> tuple[Transitions, Array]:

@@ -5,6 +5,7 @@ import pytest
 from nada.environments import ENVIRONMENTS, environment
 from nada.errors import NadaError
 from nada.logs import read_log
+from nada.logs.reading import origin
 from tests.logs.cart import AFTER, LAST, NOW, PLAIN, STEPS, TRUTH, assert_read, read_text, with_final_rows
 
 MARKS = {
@@ -176,3 +177,19 @@ def test_a_simulated_log_reads_back_as_it_was_sampled(name, command, tmp_path):
         np.testing.assert_array_equal(getattr(read, part), getattr(sampled, part))
     words = [[data.action_columns[0].read(code) for code in data.actions[:, 0]] for data in (read, sampled)]
     assert words[0] == words[1]
+
+
+@pytest.mark.parametrize("shift", ["none", "reward"])
+@pytest.mark.parametrize("stride", [1, 3])
+@pytest.mark.parametrize("columns", [list(PLAIN), [*PLAIN, "next_x", "next_v"]])
+def test_each_value_of_a_sample_is_in_the_rows_that_are_named_for_it(columns, stride, shift):
+    log = read_log(frame := TRUTH[columns], stride=stride, shift=shift, lags=1)
+    data, sample = log.transitions, int(np.flatnonzero(log.transitions.rows == 7 + stride)[0])
+
+    def looked_up(name, column, outcome=False):
+        rows = [int(word) for word in origin(log, sample, name, outcome).split() if word.isdigit()] or [7 + stride]
+        return frame[column].loc[rows[0] : rows[-1]].sum()
+
+    assert looked_up("reward", "reward", True) == pytest.approx(data.reward[sample])
+    assert looked_up("x", "next_x" if "next_x" in frame else "x", True) == data.after[sample, 0]
+    assert [looked_up("x", "x"), looked_up("x[t-1]", "x")] == data.now[sample, [0, 2]].tolist()
