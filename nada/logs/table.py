@@ -153,43 +153,25 @@ def joined(tables: Sequence[Table], limits: Limits) -> Table:
     tables = [table for table in tables if len(table)] or tables[:1]
     if len(tables) == 1:
         return tables[0]
-    respelt: dict[str, str] = {}
-    pieces: dict[str, list[Field | None]] = {}
-    spelling: dict[str, str] = {}
-    for position, table in enumerate(tables):
-        for item in table.fields:
-            name = item.name if item.name in pieces else spelling.get(fold(item.name), item.name)
-            name = item.name if name in table else name
-            spelling.setdefault(fold(name), name)
-            if name not in pieces:
-                pieces[name] = [None] * len(tables)
-            pieces[name][position] = item
-            if name != item.name:
-                respelt[item.name] = name
-        if position and 2 * sum(bool(piece[0] and piece[position]) for piece in pieces.values()) < len(table.fields):
-            raise NadaError(f"{table.name} and {tables[0].name} have different columns. Give the parts of one log.")
-    limits.check_shape(sum(map(len, tables)), len(pieces))
+    pieces, respelt = _matched(tables)
+    offsets = np.cumsum([0, *map(len, tables)])
+    limits.check_shape(int(offsets[-1]), len(pieces))
     fields, guesses = [], [guess for table in tables for guess in table.guesses]
     if respelt:
         pairs = listing(f"{other} as {name}" for other, name in respelt.items())
         guesses.append(Guess("merged", f"Names were matched across files: {pairs}.", (*respelt,), routine=True))
     lacking: dict[str, list[str]] = {}
     for name, piece in pieces.items():
-        first = next(item for item in piece if item)
-        if absent := dict.fromkeys(t.name for item, t in zip(piece, tables, strict=True) if not item):
+        parts, values = dict(zip(piece, alike(list(piece.values())), strict=True)), np.full(offsets[-1], np.nan)
+        for k, item in parts.items():
+            values[offsets[k] : offsets[k + 1]] = item.values
+        faults = (replace(p.fault, text=f"{tables[k].name}: {p.fault.text}") for k, p in parts.items() if p.fault)
+        fields.append(replace(next(iter(parts.values())), values=values, fault=next(faults, None)))
+        if len(piece) < len(tables) and len(lacking) < MOST_LACKS:
+            absent = dict.fromkeys(table.name for k, table in enumerate(tables) if k not in piece)
             lacking.setdefault(listing(absent, 4), []).append(name)
-        parts = alike(
-            [item or Field(name, name, np.full(len(t), np.nan)) for item, t in zip(piece, tables, strict=True)]
-        )
-        faults = (
-            replace(item.fault, text=f"{t.name}: {item.fault.text}")
-            for item, t in zip(parts, tables, strict=True)
-            if item.fault
-        )
-        values = np.concatenate([item.values for item in parts])
-        fields.append(replace(first, values=values, labels=parts[0].labels, fault=next(faults, None)))
     if lacking:
-        lacks = (f"no {listing(names, 6)} in {where}" for where, names in list(lacking.items())[:MOST_LACKS])
+        lacks = (f"no {listing(names, 6)} in {where}" for where, names in lacking.items())
         text = f"The parts of the log differ in their columns, which leaves gaps: {'; '.join(lacks)}."
         guesses.append(Guess("merged", text, tuple(name for names in lacking.values() for name in names)))
     return replace(
@@ -199,6 +181,26 @@ def joined(tables: Sequence[Table], limits: Limits) -> Table:
         starts=np.concatenate([table.starts for table in tables]),
         guesses=tuple(dict.fromkeys(guesses)),
     )
+
+
+def _matched(tables: Sequence[Table]) -> tuple[dict[str, dict[int, Field]], dict[str, str]]:
+    """Each column's fields by their table's position, and the names that were taken for another spelling of one."""
+    pieces: dict[str, dict[int, Field]] = {}
+    spelling: dict[str, str] = {}
+    respelt = {}
+    for position, table in enumerate(tables):
+        shared = 0
+        for item in table.fields:
+            name = item.name if item.name in pieces else spelling.get(fold(item.name), item.name)
+            name = item.name if name in table else name
+            spelling.setdefault(fold(name), name)
+            pieces.setdefault(name, {})[position] = item
+            shared += 0 in pieces[name]
+            if name != item.name:
+                respelt[item.name] = name
+        if 2 * shared < len(table.fields):
+            raise NadaError(f"{table.name} and {tables[0].name} have different columns. Give the parts of one log.")
+    return pieces, respelt
 
 
 def alike(fields: Sequence[Field]) -> list[Field]:

@@ -141,7 +141,7 @@ class Reader:
             frames = read_json(text, self.limits)
         else:
             if text.startswith(LABVIEW):
-                data = tabular(text).encode()
+                data = tabular(text, self.limits).encode()
             del text  # A large file is held once while it is split, and not at all afterwards.
             frames = iter([read_delimited(data, self.limits, self.dialect)])
         del data
