@@ -1,6 +1,8 @@
 """Files as control engineers bring them. Each holds the same swing, which must come back value for value."""
 
 import io
+import re
+import zipfile
 from datetime import time, timedelta
 
 import h5py
@@ -226,6 +228,12 @@ def test_formulas_that_were_never_calculated_are_refused():
     with pytest.raises(NadaError, match="'energy' has formulas that were never calculated, as in row 2"):
         assert_swing(workbook(change))
     assert_swing(workbook(change), ignore="energy")
+    with zipfile.ZipFile(io.BytesIO(workbook(change))) as archive:
+        parts = {name: re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", archive.read(name)) for name in archive.namelist()}
+    with pytest.raises(NadaError, match="never calculated"):
+        assert_swing(zipped(**parts))
+    parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace(b'fullCalcOnLoad="1"', b"")
+    assert not read_text(zipped(**parts), target="x").transitions.now[:, 2].any()
 
 
 def test_sheets_may_differ_a_little_and_the_others_are_named():

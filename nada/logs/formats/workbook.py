@@ -26,7 +26,7 @@ SUMMARY_ROWS = 12
 CELL = rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d{1,18})[^<>]*+(?<!/)>\s*+"""
 FILLED = re.compile(CELL + rb"<(?!/)")
 """A cell that holds more than a format."""
-FORMULA = re.compile(CELL + rb"<(?:\w+:)?f\b[^<]*+(?:</(?:\w+:)?f>\s*+)?(?:<(?:\w+:)?v>([^<]*))?")
+FORMULA = re.compile(CELL + rb"<(?:\w+:)?f\b[^<]*+(?:</(?:\w+:)?f>\s*+)?(<(?:\w+:)?v\b[^>]*>([^<]*))?")
 """A cell with a formula, and the value that was stored for it."""
 DAY_ZERO = datetime(1899, 12, 30)
 """Excel counts all dates, times and durations from here."""
@@ -48,10 +48,11 @@ def read_workbook(file: IO[bytes], archive: ZipFile, limits: Limits, dialect: Di
         raise ValueError(error) from None
     if not (grids := {name: grid for name, grid in grids.items() if any(map(any, grid))}):
         raise NadaError("No visible sheet holds data. Give a sheet with a header and one row for each step.")
+    pending = bool(re.search(rb'fullCalcOnLoad="(?:1|true)', archive.read("xl/workbook.xml")))
     paths, sheets = _paths(archive), {}
     for name in sorted(grids, key=lambda name: -len(grids[name]) * len(grids[name][0])):
         try:
-            sheets[name] = _read_sheet(grids[name], _uncalculated(archive.read(paths[name])), dialect)
+            sheets[name] = _read_sheet(grids[name], _uncalculated(archive.read(paths[name]), pending), dialect)
         except NadaError:
             if not sheets:  # A sheet of notes need not be a table.
                 raise
@@ -99,12 +100,14 @@ def _area(xml: bytes, limits: Limits) -> int:
     return rows * columns
 
 
-def _uncalculated(xml: bytes) -> set[tuple[int, int]]:
-    """The row and column, from 0, of formulas that a program wrote: with no value, or with 0 for every one of them."""
+def _uncalculated(xml: bytes, pending: bool) -> set[tuple[int, int]]:
+    """The row and column, from 0, of formulas that have no value.
+
+    A program that cannot calculate may store a blank or 0 for every one, and mark the workbook as `pending`.
+    """
     formulas = FORMULA.findall(xml) if re.search(rb"[<:]f[\s>]", xml) else []
-    if any(value not in (b"", b"0") for *_, value in formulas):
-        return set()
-    return {(int(row) - 1, _column(letters) - 1) for letters, row, _ in formulas}
+    filled = pending and all(value in (b"", b"0") for *_, value in formulas)
+    return {(int(row) - 1, _column(letters) - 1) for letters, row, stored, _ in formulas if filled or not stored}
 
 
 def _read_sheet(grid: list[list[Any]], uncalculated: set[tuple[int, int]], dialect: Dialect) -> Frame:
