@@ -6,8 +6,8 @@ import streamlit as st
 
 from nada.ui import links, text
 from nada.ui.audit import show_audit
-from nada.ui.logs import reasons
-from nada.ui.logs.columns import read_options, show_table
+from nada.ui.logs import reasons, uploads
+from nada.ui.logs.columns import read_options, show_clashes, show_table
 from nada.ui.logs.source import choose_log
 from nada.ui.logs.study import prepare
 from nada.ui.views import show_study
@@ -16,20 +16,22 @@ st.html(Path(__file__).parents[1] / "assets" / "your_data.css")
 
 with st.container(gap="xsmall"):
     row = links.controls("log", horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    uploads.oversize_notice()
     status, table_line = st.container(key="reading"), st.container()
     if not (chosen := choose_log(row)):
         st.stop()
     with row:
-        given, roles, target = read_options(chosen.table)
+        choices = read_options(chosen.table)
     prepared = None
     with status, text.errors_shown():
-        if target:
-            prepared = prepare(chosen.table, given)
+        show_clashes(chosen.table, choices)
+        if choices.target:
+            prepared = prepare(chosen.table, choices.given)
         else:
             st.info("This log has no reward. Choose a column under **Predict**, and its inputs under **Action**.")
     log, study = prepared or (None, None)
     with table_line:
-        show_table(chosen.table, roles, log, opened=not log)
+        show_table(chosen.table, choices, log)
     result = study and show_study(study, intro=chosen.intro)
 
 if log and study and result:
@@ -39,5 +41,5 @@ if log and study and result:
         reasons.show_predictions(result)
     with stable:
         reasons.show_stability(study, result)
-    reasons.show_witnesses(result)
-    reasons.show_export(chosen, log, result, given)
+    reasons.show_witnesses(log, result)
+    reasons.show_export(chosen, log, result, choices.given)

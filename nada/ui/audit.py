@@ -48,7 +48,8 @@ def _remarks(result: Result) -> str:
 
 
 def _show_grounds(result: Result) -> None:
-    if unproven := grounds.unproven(result):
+    asked = [name for name, why in result.evidence.items() if why.kept and name != result.source.target]
+    if unproven := [Ground("kept on request", "", asked)] * bool(asked) + grounds.unproven(result):
         text.title("In the set, but not shown to be needed", "")
         text.show(_list(unproven))
     if left_out := [*grounds.left_out(result), *_set_aside(result)]:
@@ -59,11 +60,10 @@ def _show_grounds(result: Result) -> None:
 
 
 def _set_aside(result: Result) -> list[Ground]:
-    """A log's columns that never were candidates. The details of a saved result may hold anything."""
-    causes = result.source.details.get("set_aside")
+    """A log's columns that never were candidates."""
     groups: dict[str, list[str]] = {}
-    for name, cause in causes.items() if isinstance(causes, dict) else ():
-        groups.setdefault(str(cause), []).append(name)
+    for name, cause in result.source.details.get("set_aside", {}).items():
+        groups.setdefault(cause, []).append(name)
     return [Ground("not a candidate", cause, names) for cause, names in groups.items()]
 
 

@@ -8,7 +8,6 @@ import nada
 from nada.environments import ENVIRONMENTS
 from nada.errors import NadaError
 from nada.parameters import Parameters
-from nada.result import Result
 from nada.ui import text
 from nada.ui.audit import show_audit
 from nada.ui.replay import Replay
@@ -27,23 +26,12 @@ def open_button() -> None:
     def load() -> None:
         try:
             if upload := st.session_state["saved-file"]:
-                st.session_state["saved"] = Replay(_checked(nada.load(upload.getvalue())))
+                st.session_state["saved"] = Replay(nada.load(upload.getvalue()))
         except NadaError as error:
             st.toast(text.problem(error), icon=":material/error:", duration="infinite")
 
     with st.popover("Open", icon=":material/folder_open:", help="Replay a result that was saved as JSON."):
         st.file_uploader("A saved result", "json", key="saved-file", on_change=load, max_upload_size=LARGEST_MEGABYTES)
-
-
-def _checked(result: Result) -> Result:
-    """The schema leaves a source's details open, and a replay reads the names of the files from them."""
-    files = result.source.details.get("files", [])
-    for file in files if isinstance(files, list) else [None]:
-        match file:
-            case {"name": str(), "first_sample": int()}:
-                continue
-        raise NadaError("This result is damaged (source.details.files is not a list of files). Save it again.")
-    return result
 
 
 def close_button(saved: Replay) -> None:

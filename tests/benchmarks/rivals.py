@@ -6,8 +6,8 @@ from typing import NamedTuple
 from threadpoolctl import threadpool_limits
 
 from nada.parameters import Parameters
+from nada.source import Source
 from nada.study import Study
-from nada.transitions import Source
 from tests.benchmarks import baseline
 
 THRESHOLDS = ((0.3, 0.005), (0.1, 0.002), (0.03, 0.001), (0.01, 0.0005))

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 import nada
 from nada.errors import NadaError
@@ -117,6 +118,13 @@ def test_r_alone_may_be_a_reference():
     assert read_log(frame, target="x").transitions.names == ("x", "v", "z", "r")
     assert {read_log(frame, **said).source.target for said in ({"roles": {"r": "reward"}}, {"target": "r"})} == {"r"}
     assert "r was taken for the reward" in advice(frame.assign(episode=frame.index // 500))
+
+
+def test_an_input_that_acts_in_its_own_row_is_pointed_out():
+    rng = np.random.default_rng(0)
+    u = rng.uniform(0, 1, 4000)
+    y = lfilter([1], [1, -0.8], u + 0.6 * np.roll(u, 1) + 0.25 * rng.normal(size=4000))
+    assert "--shift" in " ".join(nada.select({"y": y, "u": u}, target="y", action="u").advice)
 
 
 def test_copied_episodes_are_left_out():

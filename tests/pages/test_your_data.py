@@ -3,10 +3,11 @@ import json
 import re
 
 import pandas as pd
+import pytest
 
 from nada.logs.examples import EXAMPLES
 from tests import results
-from tests.logs.cart import PLAIN
+from tests.logs.cart import PLAIN, swing
 
 
 def shown(app):
@@ -50,6 +51,54 @@ def test_a_log_without_a_reward_asks_for_a_target(open_app):
     app = upload(open_app("your_data", log="upload"), frame.to_csv(index=False).encode())
     assert "no reward" in app.info[0].value
     assert "{temperature, sky, vent_open}" in shown(app.selectbox(key="link-target").set_value("3").run())
+
+
+def press(app, label):
+    return next(button for button in app.button if label in button.label).click().run()
+
+
+def test_a_change_that_clashes_is_named_and_can_be_undone_alone(open_app):
+    app = open_app("your_data", columns="7-keep.3-next")
+    assert "not in force" in app.error[0].value and "{angle, speed, battery}" in shown(app)
+    assert "Kept on request</b></dt><dd><span>battery</span>" in shown(app)
+    assert not press(app, "(not in force)").error
+    assert app.query_params["columns"] in ("7-keep", ["7-keep"])
+
+
+def test_a_target_that_is_the_action_leaves_the_controls_in_place(open_app):
+    app = open_app("your_data", target=9, columns="7-keep")
+    assert ["cannot be both" in error.value for error in app.error] == [True]
+    assert "{angle, speed, battery}" in shown(app.selectbox(key="link-target").set_value("auto").run())
+
+
+def test_a_score_is_taken_for_the_reward_and_any_column_can_be(open_app):
+    frame = pd.read_csv(io.BytesIO(EXAMPLES["pendulum"].csv)).rename(columns={"reward": "score"})
+    app = upload(open_app("your_data", log="upload"), frame.to_csv(index=False).encode())
+    assert "{angle, speed}" in shown(app.selectbox(key="link-target").set_value("10").run())
+    assert "roles={'score': 'reward'}" in app.code[0].value and not app.toast
+    assert "<dd>the next score</dd>" in shown(app.selectbox(key="predict-as").set_value("measurable").run())
+    assert "<dd>score</dd>" in shown(app.selectbox(key="predict-as").set_value("reward").run()) and not app.toast
+
+
+def test_a_witness_names_the_rows_of_its_values_and_has_digits_enough(open_app):
+    frame = swing().assign(x=lambda f: 1013 + f.x / 10, reward=lambda f: f.x).drop(columns="z")
+    app = upload(open_app("your_data", log="upload"), frame.to_csv(index=False).encode())
+    cards = shown(app.number_input(key="link-stride").set_value(2).run()).partition("nada-witnesses")[2]
+    row, total, first, last = re.search(r"<th> (\d+)</th>.*?>([\d.]+)<small>sum of rows (\d+) to (\d+)", cards).groups()
+    assert (int(first), int(last)) == (int(row), int(row) + 1)
+    assert float(total) == pytest.approx(frame.reward[int(row) - 2 : int(row)].sum(), abs=0.01)
+    assert re.search(r">101[23]\.\d", cards) and ">1013<" not in cards
+
+
+def test_a_decimal_mark_and_a_filler_can_be_settled_on_the_page(open_app):
+    frame = swing().assign(x=lambda f: f.x.mask(f.index % 9 == 0, -999), v=lambda f: (f.v + 3).map("{:.3f}".format))
+    app = upload(
+        open_app("your_data", log="upload"), frame.assign(reward=frame.z).to_csv(sep=";", decimal=",").encode()
+    )
+    assert "Decimal mark under Format" in app.error[0].value
+    assert "failed reading" in shown(app.selectbox(key="link-decimal").set_value("comma").run())
+    assert "failed reading" not in shown(press(app, "Keep the values"))
+    assert "decimal=',', numbers=['x']" in app.code[0].value
 
 
 def test_a_bad_file_gets_the_commands_words_and_the_next_upload_replaces_it(open_app):

@@ -17,7 +17,7 @@ COMMAND_ONLY = ("advice.py", "cli.py", "summary.py", "commands", "server.py")
 @pytest.mark.parametrize("option", get_args(Option))
 def test_every_remedy_names_a_control(option):
     words = as_control(Remedy(option, 2, "rho"))
-    assert re.search("Action|Lags|Predict|Resolution ρ|Stride|Table and roles", words) and "--" not in words
+    assert re.search("Action|Format|Lags|Predict|Resolution ρ|Stride|Table and roles", words) and "--" not in words
 
 
 def test_a_remedy_gives_its_value_as_the_control_shows_it():

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from nada import explain
-from nada.ambiguity.judgement import Witness
+from nada.ambiguity.judgement import Value, Witness
 from nada.figures.evidence import MOST_ARROWS, agreement, outcomes, prediction_grid, predictions
 from nada.logs import Log
 from nada.logs.examples import EXAMPLES
 from nada.logs.export import csv_of, reduced_table
-from nada.logs.reading import file_of
+from nada.logs.reading import file_of, origin
 from nada.result import Result
 from nada.stability import resample
 from nada.study import Study
@@ -61,14 +61,16 @@ def show_stability(study: Study, result: Result) -> None:
     jobs.watch(job, lambda found: (len(found) / RESAMPLES, "Resampling"), draw)
 
 
-def show_witnesses(result: Result) -> None:
+def show_witnesses(log: Log, result: Result) -> None:
     witnesses = {name: why.witness for name, why in result.evidence.items() if why.witness}
     if witnesses:
         text.title(
             "Rows to look up",
             "Without a selected column, these two rows of your log look alike and yet end differently.",
         )
-        tables = f'<div class="nada-witnesses">{"".join(_witness(result, *pair) for pair in witnesses.items())}</div>'
+        tables = (
+            f'<div class="nada-witnesses">{"".join(_witness(log, result, *pair) for pair in witnesses.items())}</div>'
+        )
         folded = f"<details><summary>{len(witnesses)} pairs of rows</summary>{tables}</details>"
         text.show(folded if len(witnesses) > MOST_WITNESSES else tables)
 
@@ -88,18 +90,29 @@ def show_export(chosen: Chosen, log: Log, result: Result, given: dict[str, Any])
             download(f"{stem}.csv", lambda: EXAMPLES[stem].csv, "The whole made-up log.", label="Example log")
 
 
-def _witness(result: Result, name: str, witness: Witness) -> str:
-    outcome = f"next {witness.outcome}" if witness.outcome in result.measurables else witness.outcome
-    head = [*((key, key == witness.separator) for key in witness.first.values), (outcome, True)]
+def _witness(log: Log, result: Result, name: str, witness: Witness) -> str:
+    """Each value that is not in the row at the start of its line says where it is."""
+    cases, keys = (witness.first, witness.second), list(witness.first.values)
+    heads = [*keys, f"next {witness.outcome}" if witness.outcome in result.measurables else witness.outcome]
+    marks = [*("differs" * (key == witness.separator) for key in keys), "differs"]
+    series = {key: [case.values[key] for case in cases] for key in keys}
+    series[witness.outcome] = [*series.get(witness.outcome, []), *(case.outcome for case in cases)]
     rows = "<tr><th>Row</th>" + "".join(
-        f'<th class="{"differs" * marked}">{html.escape(key)}</th>' for key, marked in head
+        f'<th class="{m}">{html.escape(h)}</th>' for h, m in zip(heads, marks, strict=True)
     )
-    for case in (witness.first, witness.second):
-        values = zip([*case.values.values(), case.outcome], head, strict=True)
-        cells = "".join(
-            f'<td class="{"differs" * marked}">{html.escape(explain.number(v, 4))}</td>' for v, (_, marked) in values
-        )
-        rows += f"</tr><tr><th>{html.escape(file_of(result.source, case.sample))} {case.row}</th>{cells}"
+    for case in cases:
+        rows += f"</tr><tr><th>{html.escape(file_of(result.source, case.sample))} {case.row}</th>"
+        for j, (key, value) in enumerate([*case.values.items(), (witness.outcome, case.outcome)]):
+            number = html.escape(explain.number(value, _digits(series[key])))
+            rows += (
+                f'<td class="{marks[j]}">{number}<small>{origin(log, case.sample, key, j == len(keys))}</small></td>'
+            )
     return (
         f'<div class="nada-rows"><table><caption>Without <b>{html.escape(name)}</b></caption>{rows}</tr></table></div>'
     )
+
+
+def _digits(values: list[Value]) -> int:
+    """Enough to tell apart those that differ, and one more to show by how much."""
+    telling = (n for n in range(3, 15) if len({explain.number(value, n) for value in values}) == len(set(values)))
+    return next(telling, 14) + 1

@@ -1,4 +1,4 @@
-"""Choosing a log. An upload and all that is made from it live in the visitor's session, and in no shared cache."""
+"""Choosing a log. All that is made from an upload lives in the visitor's session, and in no shared cache."""
 
 import io
 from collections.abc import Generator
@@ -9,27 +9,26 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nada.logs.examples import EXAMPLES
+from nada.logs.formats.files import FORMATS
 from nada.logs.limits import UPLOAD
-from nada.logs.names import natural
 from nada.logs.recording import EXTRAS, Recording, gymnasium
 from nada.logs.sources import read_table
 from nada.logs.table import Table
+from nada.source import Dialect
 from nada.ui import jobs, links
+from nada.ui.logs import uploads
 from nada.words import listing
 
-CHOICES = ("target", "columns", "late", "lags", "stride", "episode_length")
-"""What the address says about one table, and means nothing for another."""
 FAMILIES = {"classic_control": "gymnasium", "toy_text": "gymnasium", "box2d": "Box2D", "mujoco": "mujoco"}
 """Gymnasium's own environments, and the package that each kind needs."""
 SAMPLES = (2_000, 5_000, 20_000, 50_000, 100_000)
-INVITATION = """
+INVITATION = f"""
 #### Upload a log, and see which of its columns are the state
 
 One row for each step or each transition, with a header. Several files are the episodes of one log.
-CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5, up to 200 MB a file.
+{FORMATS}, up to {uploads.LARGEST} MB a file.
 
 | episode | angle | speed | room_temp | action | reward |
 |--:|--:|--:|--:|:--|--:|
@@ -52,7 +51,7 @@ class Chosen:
 
 def choose_log(row: DeltaGenerator) -> Chosen | None:
     """The source controls, and the table once there is one."""
-    files = st.session_state.get("uploaded", [])
+    files = uploads.current()
     own = listing((file.name for file in files), 1) or "Your own file"
     logs = {
         "upload": own,
@@ -60,45 +59,25 @@ def choose_log(row: DeltaGenerator) -> Chosen | None:
         "gymnasium": "Gymnasium",
     }
     with row:
-        _uploader()
+        uploads.uploader()
         hint = "Your upload, a made-up log, or a Gymnasium environment that is run here at random."
         name = links.choice(
             "log",
             "Log",
             logs,
             "upload" if files else "pendulum",
-            also=_forget,
-            width=150 if links.read("log", str, None) == "gymnasium" else 245,
+            also=uploads.forget,
+            width=150 if links.read("log", str, None) in ("gymnasium", "upload") else 245,
             help=hint,
         )
     if name in EXAMPLES:
         jobs.cancel("table")
         return Chosen(_example_table(name), EXAMPLES[name].summary, repr(f"{name}.csv"))
-    return _upload(files) if name == "upload" else _gymnasium(row)
-
-
-def _forget() -> None:
-    links.write(**dict.fromkeys(CHOICES))
-
-
-def _uploader() -> None:
-    """Each upload replaces the last, so the widget hands its files over and starts afresh."""
-    turn = st.session_state.setdefault("uploads", 0)
-
-    def arrived() -> None:
-        if files := st.session_state[f"upload-{turn}"]:
-            st.session_state.update(uploaded=sorted(files, key=lambda file: natural(file.name)), uploads=turn + 1)
-            _forget()
-            links.write(log="upload")
-            # Streamlit would keep every earlier upload until the visit ends.
-            context: Any = get_script_run_ctx()
-            for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-
-    hint = "CSV, TSV, Parquet, xlsx, JSON Lines, npz or HDF5, up to 200 MB. Several files are the episodes of one log."
-    st.file_uploader(
-        "Your file", accept_multiple_files=True, key=f"upload-{turn}", on_change=arrived, help=hint, width=112
-    )
+    if name == "gymnasium":
+        return _gymnasium(row)
+    with row:
+        dialect = uploads.dialect() if files else Dialect()
+    return _upload(files, dialect)
 
 
 @cache
@@ -106,7 +85,7 @@ def _example_table(name: str) -> Table:
     return replace(read_table(io.BytesIO(EXAMPLES[name].csv), UPLOAD), name=f"{name}.csv")
 
 
-def _upload(files: list[Any]) -> Chosen | None:
+def _upload(files: list[Any], dialect: Dialect) -> Chosen | None:
     if not files:
         jobs.cancel("table")
         st.markdown(INVITATION)
@@ -114,23 +93,26 @@ def _upload(files: list[Any]) -> Chosen | None:
 
     def read() -> Generator[None, None, Table]:
         yield
-        return read_table(files, UPLOAD)
+        return read_table(files, UPLOAD, dialect)
 
-    job = jobs.start("table", [file.file_id for file in files], read)
+    job = jobs.start("table", ([file.file_id for file in files], dialect), read)
     if not jobs.finish(job, lambda _: (0.1, "Reading the log")):
         return None
     names = [file.name for file in files]
-    return Chosen(job.value, "", repr(names if len(names) > 1 else names[0]))
+    said = "".join(f", {name}={value!r}" for name, value in dialect.items())
+    return Chosen(job.value, "", repr(names if len(names) > 1 else names[0]) + said)
 
 
 def _gymnasium(row: DeltaGenerator) -> Chosen | None:
     with row:
         hint = "Gymnasium's own environments. The library takes any other."
-        name = links.choice("id", "Environment", _registered(), "Pendulum-v1", also=_forget, width=175, help=hint)
+        name = links.choice(
+            "id", "Environment", _registered(), "Pendulum-v1", also=uploads.forget, width=175, help=hint
+        )
         with st.popover("Sensors", help="How many useless sensors to add, and how long to record."):
             added = {
                 extra: links.slider(
-                    extra, spec.label, (0, 1, 2, 3, 5, 10, 20, 50), 3, help=spec.help, also=_forget, width=280
+                    extra, spec.label, (0, 1, 2, 3, 5, 10, 20, 50), 3, help=spec.help, also=uploads.forget, width=280
                 )
                 for extra, spec in EXTRAS.items()
             }
