@@ -89,7 +89,8 @@ def support(result: Result, most: int = 3) -> str:
     if size == total:
         claim = f"All {total} measurables together predict {target} and their own next values"
     if size == 1:
-        claim = f"This 1 of the {total} measurables predicts {target} and its own next value"
+        which = f"This 1 of the {total} measurables" if total > 1 else "The only measurable"
+        claim = f"{which} predicts {target} and its own next value"
     return f"{claim}{_proof(result)}{alternatives}{_SCANNED.get(result.listing, '')}"
 
 

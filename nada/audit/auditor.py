@@ -24,7 +24,7 @@ from nada.transitions import Array, Members, Transitions
 
 SAMPLES = 32_768
 """How much of a long log is audited, besides its rare events."""
-QUICK_SAMPLES = 5_000
+QUICK_SAMPLES, MOST_SOURCES = 5_000, 200
 
 _REVIEWS: WeakKeyDictionary[Transitions, dict[Any, Any]] = WeakKeyDictionary()
 """Runs that differ in one slider share their samples, and mostly their answer."""
@@ -148,7 +148,7 @@ class Auditor:
         sample, functions = self.sample(members)
         variables = np.searchsorted(sample.now.owners, real)
         spreads = np.nanstd(sample.now.values[variables], axis=1)
-        for other in loose:
+        for other in self.data.members(sorted(loose, key=lambda name: dropped[name].unexplained or 0)[:MOST_SOURCES]):
             for k, subset in functions.find(self.data.indices([other]), variables, spreads).items():
                 if functions.confirm(subset, variables[k], spreads[k]) is not None:
                     yield self.data.names[real[k]], other

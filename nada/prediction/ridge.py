@@ -7,6 +7,7 @@ import numpy as np
 from nada.transitions import Array
 
 PENALTIES = np.array([1e-7, 1e-4, 1e-2, 1e6])
+MOST_TERMS = 400
 NO_GAPS = np.zeros(0, int)
 
 
@@ -55,8 +56,12 @@ class Ridge:
 
 
 def regress(values: Array, terms: Array, split: int) -> Array:
-    """Held-out residuals on terms that have mean 0 and variance 1."""
-    return Ridge([terms] * 2, split).residuals(values) if len(terms) else values
+    """Held-out residuals on terms that have mean 0 and variance 1. Very many are fitted in separate lots."""
+    left = values
+    for first in range(0, len(terms), MOST_TERMS):
+        own = Ridge([terms[first : first + MOST_TERMS]] * 2, split).residuals(values)
+        left = left + own - values if first else own
+    return left
 
 
 def by_gaps(known: Array, usable: Array) -> Iterator[tuple[Array | slice, Array]]:
