@@ -110,7 +110,8 @@ class HistoryTest:
         sizes = before.sizes * (lasting & before.passed(self._threshold))
         if sizes[:NOISE].any():
             return self._told(responses[sizes[:NOISE].max(axis=0).argmax()], "state")
-        if (large := before.passed(MARGIN)[STATE] & (before.sizes[STATE] >= MISFIT)).any() or unclear is not None:
+        large = lasting[RARE] | (before.passed(MARGIN)[STATE] & (before.sizes[STATE] >= MISFIT))
+        if large.any() or unclear is not None:
             return self._told(responses[large][0] if unclear is None else unclear, "unclear")
         noise = self._told(responses[sizes[NOISE].argmax()], "noise") if sizes.any() else None
         return noise if noise and noise.share >= TOLERANCE else None
@@ -154,7 +155,7 @@ class HistoryTest:
         least = np.repeat([[TOLERANCE], [MISFIT], [TOLERANCE]], len(responses), axis=1)
         # An error with light tails is noise and not misfit, so a fair share of it counts even if it is small.
         light = errors[NOISE] >= TYPICAL * errors[RARE]
-        fair = np.where(errors[STATE] >= TOLERANCE, MISFIT * HALF, MISFIT / HALF)
+        fair = np.where(errors[STATE] >= TOLERANCE, TOLERANCE, MISFIT / HALF)
         least[STATE, light] = np.minimum(fair * np.sqrt(errors[STATE]), TOLERANCE)[light]
         return Gains(sizes, least, np.array([z_of_sum(gain) for gain in gains]))
 

@@ -16,6 +16,7 @@ from nada.transitions import Array
 
 WINDOWS, MOST_TERMS, LONGEST_DELAY = (1, 2, 16, 5), 200, 128
 """Windows are in order of importance, since a wide set cannot afford them all."""
+RECENT = 5
 CLOCK, EPISODE = 0, 10**9
 """The reach of a function of the steps so far, and of a term that reads the whole episode."""
 
@@ -59,7 +60,8 @@ def past_of(outcomes: Outcomes, others: Array) -> Past | None:
     sources = np.concatenate([normalised(outcomes.state.values), surprises, actions])
     averages, reach = _averages(sources, len(outcomes.state), age)
     every, y = np.concatenate([sources, normalised(others)]), y[responses]
-    leads = [*_delays(y, every, actions, age), *_episodic(y, every, actions, age)]
+    inputs = np.concatenate([actions, sources[: len(outcomes.state)]])
+    leads = [*_delays(y, every, actions, age), *_episodic(y, every, actions, age), *_regimes(y, inputs, age)]
     terms = standardised(
         outcomes.model.fit(np.concatenate([averages, *([lead.term] for lead in leads)]), held_out=False).residuals
     )
@@ -131,3 +133,14 @@ def _episodic(y: Array, sources: Array, actions: Array, age: Array) -> Iterator[
         sums = np.cumsum(fared, axis=1) - fared
         sums -= sums.take(first, axis=1)
         yield _Lead(k, np.einsum("an,an->n", sums, actions) * weight, EPISODE, len(y))
+
+
+def _regimes(y: Array, inputs: Array, age: Array) -> Iterator[_Lead]:
+    """An input times the effect that it has lately had, which finds a gain that drifts or a regime that switches."""
+    place, steps = np.arange(len(age)), np.minimum(age, RECENT)
+    sums = np.zeros((len(inputs), len(age) + 1), np.float32)
+    for k, response in enumerate(y[: MOST_TERMS // len(inputs)] if len(inputs) else ()):
+        np.cumsum(effects := response * inputs, axis=1, out=sums[:, 1:])
+        lately = standardised(sums[:, :-1] - sums.take(place - steps, axis=1))
+        for _, (j,) in screens.peaks(np.vecdot(effects, lately)[None] / len(age) ** 0.5):
+            yield _Lead(k, np.tanh(lately[j]) * inputs[j], RECENT, len(y) * len(inputs))

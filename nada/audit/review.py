@@ -14,7 +14,7 @@ from nada.audit.outcomes import Outcomes
 from nada.audit.past import past_of
 from nada.audit.report import Audit, Dropped, Errors, Obstacle, Review
 from nada.prediction.constants import HALF, MISFIT, NEGLIGIBLE, PERSISTENT, TOLERANCE
-from nada.prediction.dependence import effective_blocks
+from nada.prediction.dependence import MARGIN, effective_blocks
 from nada.prediction.residuals import squares
 from nada.prediction.sample import Sample
 from nada.transitions import Array, Members
@@ -30,6 +30,8 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
     unexplained = np.minimum(outcomes.unexplained, 1)
     targets = np.isin(outcomes.names, data.outcome_names(data.kept))
     unseen = float((detectable * unexplained).max()) if detectable.min() < 1 else 1.0
+    # Heavy tails blunt the test for an unknown column. That is no reason to doubt columns whose own bounds are close.
+    thin = unseen > TOLERANCE and bool(obstacles or audit.samples * TOLERANCE < (test.threshold + MARGIN) ** 2)
     # No test counts less than this, and a member that is all but predicted has no error left to measure an effect by.
     detectable = np.clip(np.sqrt(NEGLIGIBLE / (unexplained + 1e-30)), detectable, 1)
     detectable *= np.where(targets, unexplained > NEGLIGIBLE, np.minimum(unexplained / TOLERANCE, 1))
@@ -38,12 +40,12 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
     rare = targets & eventful & (unexplained > TOLERANCE) & (blocks < test.threshold**2) & (~candidates.fixed).any()
     return Review(
         audit=audit,
-        dropped=_dropped(test, audit, obstacles, candidates.inputs(small)),
+        dropped=_dropped(test, audit, obstacles, candidates.inputs(small), bounded=not (audit.missing or rare.any())),
         obstacles=obstacles,
         coupled=test.coupled,
         detectable=rounded(max(detectable.max(), NEGLIGIBLE)),
         events={outcomes.names[k]: max(round(blocks[k]), 1) for k in np.flatnonzero(rare)},
-        wanted=round(max(audit.samples, 10) * unseen / TOLERANCE) if unseen > TOLERANCE else None,
+        wanted=round(max(audit.samples, 10) * unseen / TOLERANCE) if thin else None,
         by_action=not outcomes.members and bool((unexplained[outcomes.totals > 1e-20] < 1 - TOLERANCE).any()),
         unsearched=not outcomes.members and int((candidates.discrete & ~candidates.fixed).sum()) > audit.jointly,
         doubt=exact.doubt if exact else "",
@@ -89,9 +91,12 @@ def _audit(test: ColumnTest, exact: Judgement | None) -> Audit:
 
 
 def _dropped(
-    test: ColumnTest, audit: Audit, obstacles: dict[str, Obstacle], inputs: dict[int, Members]
+    test: ColumnTest, audit: Audit, obstacles: dict[str, Obstacle], inputs: dict[int, Members], bounded: bool
 ) -> dict[str, Dropped]:
-    """The reason for each column that is left out. One that the set lacks has none."""
+    """The reason for each column that is left out. One that the set lacks has none.
+
+    Nothing is `bounded` if the tests stopped at one that refuted the set, or the target surprised too seldom for them.
+    """
     candidates, data, upper, reasons = test.candidates, test.outcomes.sample.data, bounds.bounds(test), {}
     names = np.array(candidates.names)
     missing = {name for item in audit.missing for name in (item.name, *item.partners)}
@@ -104,7 +109,7 @@ def _dropped(
         elif not len(free):
             given = chain(*(candidates.given.get(j) or inputs.get(j) or test.outcomes.members for j in own.tolist()))
             reasons[name] = Dropped("redundant", data.members(given), unexplained)
-        elif audit.missing:  # The tests stopped at the first that refuted the set, so they have cleared nothing.
+        elif not bounded:
             reasons[name] = Dropped("unresolved", (), unexplained)
         else:
             reason: Literal["unresolved", "irrelevant"] = "unresolved" if name in obstacles else "irrelevant"

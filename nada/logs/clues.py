@@ -117,7 +117,10 @@ def counts_steps(values: Array, episode: Array) -> bool:
 
 
 def restates(values: Array, action: Array) -> bool:
-    """Whether a column that varies is a function of a discrete action, or a multiple of a continuous one."""
+    """Whether a column that varies is a function of a discrete action, or a multiple of a continuous one.
+
+    One that drifts from row to row is spared, since it may be the reading that a proportional controller acts on.
+    """
     for rows in (slice(200), slice(None)):
         known = ~np.isnan(values[rows] + action[rows])
         x, a = values[rows][known], action[rows][known]
@@ -128,7 +131,8 @@ def restates(values: Array, action: Array) -> bool:
             copied = (x == x[first][codes]).all()
         else:
             with np.errstate(all="ignore"):
-                copied = abs(np.corrcoef(x, a)[0, 1]) > 1 - 1e-9
+                drifts = abs(np.corrcoef(x[1:], x[:-1])[0, 1]) > 0.3 and np.mean(x[1:] != x[:-1]) > 0.5
+                copied = abs(np.corrcoef(x, a)[0, 1]) > 1 - 1e-9 and (not drifts or np.array_equal(x, a))
         if not copied or rows.stop is None:
             return bool(copied)
     return False

@@ -107,3 +107,26 @@ def test_a_long_list_of_features_leaves_the_state_that_they_come_from():
 def test_forty_needed_columns_are_all_found():
     result = study(static(9, lambda n, _: sum(n[:40]), count=44, shape=(200, 50))).result()
     assert (result.verdict, result.selected) == ("sufficient", [f"n{k}" for k in range(40)])
+
+
+def test_a_target_that_surprises_too_seldom_bounds_nothing():
+    result = study(static(13, lambda n, _: n[3] > 3.6)).result()
+    assert result.verdict == "undecided"
+    assert {(why.reason, why.bound) for why in result.dropped.values()} == {("unresolved", None)}
+
+
+def test_the_reading_that_a_proportional_controller_acts_on_is_kept():
+    traces, forces = spring(10, policy=lambda x, v, rng: -2 * x)
+    log = {name: trace.ravel() for name, trace in traces.items()} | {"episode": np.arange(forces.size) // 101}
+    result = nada.select(log | {"action": forces.ravel(), "reward": -(log["x"] ** 2) - 0.1 * log["v"] ** 2})
+    assert result.selected == ["x", "v"]
+
+
+@pytest.mark.parametrize("switched", ["action", "wind"])
+def test_a_hidden_regime_that_switches_needs_history(switched):
+    rng, shape = np.random.default_rng(11), (1, 6_000)
+    traces, actions = drifts(rng, 2, shape, memory=0), rng.choice([-1, 1], shape)
+    regime = (-1) ** np.cumsum(rng.random(shape) < 0.03, axis=1)
+    reward = regime * (actions if switched == "action" else traces["n0"][:, :-1]) + 0.3 * rng.normal(size=shape)
+    result = study(transitions(traces, actions, reward + traces["n1"][:, :-1])).result()
+    assert result.verdict == "needs-history"

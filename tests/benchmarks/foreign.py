@@ -1,5 +1,6 @@
 """How often NADA is right on other people's simulators, and its speed on robots. Needs the `simulators` extra."""
 
+import sys
 from collections import Counter
 from statistics import median
 
@@ -7,10 +8,10 @@ import nada
 from nada.logs import read_log
 from tests.benchmarks import Row, peak_megabytes, timed
 from tests.benchmarks.rivals import ask_nada, best_baseline
-from tests.driver import NADA
 from tests.foreign.cases import DEVELOPED, FURTHER, HUMANOID
 
 ROBOTS = ("swimmer", "hopper", "half-cheetah")
+SELECT = "import sys, nada; nada.select(sys.argv[1]).to_json(sys.argv[2])"
 
 
 def rows(bench):
@@ -51,7 +52,7 @@ def against_the_baseline(name, seed):
 def humanoid(bench):
     path, saved = bench.folder / "humanoid.parquet", bench.folder / "humanoid.json"
     HUMANOID.log(bench.seed).to_parquet(path)
-    seconds, peak = timed(peak_megabytes, [*NADA, "select", str(path), "--out", str(saved)])
+    seconds, peak = timed(peak_megabytes, [sys.executable, "-c", SELECT, str(path), str(saved)])
     result = nada.load(saved)
     mark = HUMANOID.grade("sufficient", result.selected)
     note = f"{peak:,.0f} MB at most; {result.verdict}; the set of {len(result.selected)} is {mark}"

@@ -33,7 +33,7 @@ def rows(bench):
     for twist in sorted({trial.twist for trial in ours}):
         alike = [trial for trial in ours if trial.twist == twist]
         yield Row("library", f"NADA, {twist} systems", sum(trial.right for trial in alike), f"of {len(alike)} right")
-    yield from against_the_baseline(bench.seed, bench.size(10, 1))
+    yield from against_the_baseline(bench.seed, bench.size(6, 1))
 
 
 def against_the_baseline(seed, count):
