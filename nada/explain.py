@@ -80,7 +80,7 @@ def support(result: Result, most: int = 3) -> str:
     if result.verdict != "sufficient":
         if refuted(result):  # The audit has seen only this set, and says nothing of the others.
             alternatives = f" The estimator rates {named} as highly." if others else ""
-        if result.audit and (result.verdict == "needs-history" or (refuted(result) and result.judgement.stable)):
+        if result.audit and (result.verdict == "needs-history" or result.judgement.stable):
             return f"The audit tested it on {many(result.audit.samples, 'sample')}.{alternatives}"
         return f"It rests on {result.judgement.support:,} samples that had look-alikes.{alternatives}"
     if not size:
@@ -89,7 +89,7 @@ def support(result: Result, most: int = 3) -> str:
     if size == total:
         claim = f"All {total} measurables together predict {target} and their own next values"
     if size == 1:
-        which = f"This 1 of the {total} measurables" if total > 1 else "The only measurable"
+        which = f"Of the {total} measurables, this one" if total > 1 else "The only measurable"
         claim = f"{which} predicts {target} and its own next value"
     return f"{claim}{_proof(result)}{alternatives}{_SCANNED.get(result.listing, '')}"
 
@@ -203,7 +203,7 @@ def describe(witness: Witness, name: Namer = by_row) -> str:
     pair = f"{one[:1].upper()}{one[1:]} and {other}"
     if one == other:
         pair = f"Two visits to {one}"
-    alike = f"{pair} look alike under {braces(members)}" if members else f"{pair} then look alike"
+    alike = f"{pair} look alike under {braces(members)}" if members else f"{pair} look alike if nothing is measured"
     if separator is None:
         verdict = "No measurable left out accounts for that."
     else:

@@ -13,7 +13,8 @@ MOST_ROWS = 12
 
 READING = (
     "Each figure is the error on samples that the predictor had not seen: 0% is perfect, and 100% is no better than "
-    "guessing the average value or change. If the set is a state, neither all columns nor the past do much better."
+    "guessing the average value or change. If the set is a state, neither all columns nor the past do much better. "
+    "An error that all three share is noise, or a jump too sharp for the predictor."
 )
 MARK = "▼"
 UNAUDITED = "This result was saved before NADA audited its answers, so no held-out samples have checked it."
@@ -81,7 +82,7 @@ def remarks(result: Result) -> list[str]:
     """What the table's gaps and blanks mean, and how small an effect the audit could have found."""
     if not (audit := result.audit):
         return [UNAUDITED]
-    return list(filter(None, (_gaps(rows(result)), _untried(audit), _power(result, audit))))
+    return list(filter(None, (_gaps(rows(result)), _harmless(audit), _untried(audit), _power(result, audit))))
 
 
 def _gaps(table: list[Row]) -> str:
@@ -91,6 +92,13 @@ def _gaps(table: list[Row]) -> str:
     if any(row.uneven for row in table):
         return "The audit counts none of these gaps: each is slight, or may come from chance or an imperfect predictor."
     return ""
+
+
+def _harmless(audit: Audit) -> str:
+    """Why a gain from the past does not count against the set."""
+    causes = {"noise": "by averaging out the noise of a sensor", "saturation": "while a sensor sits at its limit"}
+    cause = audit.history and causes.get(audit.history.cause)
+    return f"The past helps only {cause}, so no variable is missing." if cause else ""
 
 
 def _untried(audit: Audit) -> str:
