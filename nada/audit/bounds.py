@@ -7,7 +7,7 @@ import numpy as np
 from nada.audit import shocks
 from nada.audit.columns import ColumnTest
 from nada.audit.report import Obstacle
-from nada.prediction.constants import CONFIDENCE, FIXED, MISFIT, NEGLIGIBLE, TOLERANCE
+from nada.prediction.constants import CONFIDENCE, FIXED, HALF, MISFIT, NEGLIGIBLE, TOLERANCE
 from nada.prediction.dependence import MARGIN, effective_blocks, in_blocks, threshold
 from nada.prediction.residuals import normalised, squares
 from nada.transitions import Array
@@ -75,8 +75,10 @@ def _collinear(test: ColumnTest) -> Array:
     is room to hide in where the set's errors are shocks that it fails to predict, and not independent noise.
     """
     outcomes, left = test.outcomes, test.candidates.unexplained
-    unseen = detectable(test) * np.minimum(outcomes.unexplained, 1) * (outcomes.typical()[1] > MISFIT)
-    hiding = (left <= MISFIT) & (unseen.max() > TOLERANCE * left)
+    poor = outcomes.typical()[1] * outcomes.unexplained > TOLERANCE  # Both in typical samples and overall.
+    needed = np.maximum(detectable(test)[:, None], ((test.threshold + MARGIN) * test.plain.error) ** 2)
+    unseen = (needed * (np.minimum(outcomes.unexplained, 1) * poor)[:, None]).max(axis=0)
+    hiding = (left <= HALF) & (unseen > TOLERANCE * left)
     suspect = (left <= 1 - MISFIT) & (bounds(test) > TOLERANCE)
     close = test.searched & ((hiding & test.remembering) | (suspect & test.lasting))
     return close & bool(close.any() and test.coupled)

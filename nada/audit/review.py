@@ -1,5 +1,6 @@
 """The audit of one set, from its tests to its figures."""
 
+from dataclasses import replace
 from itertools import chain
 from typing import Literal
 
@@ -25,7 +26,8 @@ def review(outcomes: Outcomes, candidates: Candidates, exact: Judgement | None, 
     test, data = ColumnTest(outcomes, candidates), outcomes.sample.data
     audit = _audit(test, exact)
     if not audit.missing:  # A column that may be a function of the set gets one better model, for its reason's sake.
-        test.refine(np.flatnonzero(test.searched & candidates.converging & (candidates.unexplained <= MISFIT)))
+        close = candidates.unexplained <= (HALF if test.coupled else MISFIT)
+        test.refine(np.flatnonzero(test.searched & candidates.converging & close))
     obstacles, detectable = bounds.obstacles(test), bounds.detectable(test)
     unexplained = np.minimum(outcomes.unexplained, 1)
     targets = np.isin(outcomes.names, data.outcome_names(data.kept))
@@ -61,6 +63,9 @@ def _audit(test: ColumnTest, exact: Judgement | None) -> Audit:
         if past := past_of(outcomes, candidates.values[test.searched]):
             memory = HistoryTest(outcomes, past)
             history, with_history = memory.history(), memory.with_history
+        # Training stalls on shocks long before the misfit has gone, so there a modest gain proves nothing.
+        if history and history.cause == "state" and history.share < MISFIT and test.coupled:
+            history = replace(history, cause="unclear")
         # That may have trained a better model, which can show a column that the first one hid.
         if (outcomes.unexplained < PERSISTENT * before).any() and (missing := test.missing()):
             history = with_history = None
