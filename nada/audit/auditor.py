@@ -19,6 +19,7 @@ from nada.audit.report import Obstacle, Review
 from nada.audit.review import review
 from nada.prediction.constants import FIXED, MISFIT, NEGLIGIBLE
 from nada.prediction.functions import Functions
+from nada.prediction.residuals import centred, squares
 from nada.prediction.sample import Sample, runs
 from nada.transitions import Array, Members, Transitions
 
@@ -147,7 +148,8 @@ class Auditor:
                     yield name, other
         sample, functions = self.sample(members)
         variables = np.searchsorted(sample.now.owners, real)
-        spreads = np.nanstd(sample.now.values[variables], axis=1)
+        values = sample.now.values[variables]
+        spreads = np.sqrt(squares(centred(values, values == values)) / len(sample))
         for other in self.data.members(sorted(loose, key=lambda name: dropped[name].unexplained or 0)[:MOST_SOURCES]):
             for k, subset in functions.find(self.data.indices([other]), variables, spreads).items():
                 if functions.confirm(subset, variables[k], spreads[k]) is not None:
