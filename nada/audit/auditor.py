@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -29,6 +29,10 @@ QUICK_SAMPLES, MOST_SOURCES = 5_000, 200
 
 _REVIEWS: WeakKeyDictionary[Transitions, dict[Any, Any]] = WeakKeyDictionary()
 """Runs that differ in one slider share their samples, and mostly their answer."""
+
+
+Depth: TypeAlias = Literal["quick", "full", "screened"]
+DEPTHS: tuple[Depth, ...] = get_args(Depth)
 
 
 class Need(NamedTuple):
@@ -96,17 +100,18 @@ class Auditor:
             return found
         return replace(found, audit=replace(found.audit, history=replace(history, cause="unclear")))
 
-    def need(self, members: Members, name: str, quick: bool = False) -> Need:
-        """The case for one more measurable. If `quick`, only what a small sample shows plainly."""
+    def need(self, members: Members, name: str, depth: Depth) -> Need:
+        """The case for one more measurable. A `quick` test reads a small sample."""
+        quick = depth == "quick"
         if self.counts and (found := self.counts.judge(members).extension(name)):
             return Need(found)
-        if (key := (members, name, quick)) not in self._known:
+        if (key := (members, name, depth)) not in self._known:
             sample, functions = self._thinned if quick else self.sample(self.data.members([*members, name]))
             candidates = Candidates(sample, functions, members, (name,), self._seed)
             need = Need(None)
             if (candidates.unexplained > NEGLIGIBLE**2).any():
                 test = ColumnTest(Outcomes(sample, members, self._seed, quick), candidates, quick, member=True)
-                effect = next(iter(test.missing()), None)
+                effect = next(iter(test.screened() if depth == "screened" else test.missing()), None)
                 need = Need(effect, None if quick else obstacles(test).get(name))
             self._known[key] = need
         return self._known[key]
@@ -135,17 +140,12 @@ class Auditor:
         return bool(candidates.fixed.all())
 
     def sources(self, members: Members) -> Iterator[tuple[str, str]]:
-        """Each member that is a function of a column which the set fixes loosely or not at all, with that column."""
+        """Each member that is a function of one column which the set does not fix, with that column."""
         dropped = self.review(members, features=False).dropped
         loose = [name for name, why in dropped.items() if why.bound is not None]
         real = [j for j in self.data.indices(members) if self.data.measurables[j].labels is None]
-        if self.counts or not real:
+        if self.counts or not loose or not real:
             return
-        for other, why in dropped.items():
-            for name in why.given if (left := why.unexplained or 0) > FIXED * MISFIT and len(why.given) <= 2 else ():
-                swapped = self.data.members({*members, other} - {name})
-                if Candidates(*self.sample(members), swapped, (name,), self._seed).unexplained.max() < MISFIT * left:
-                    yield name, other
         sample, functions = self.sample(members)
         variables = np.searchsorted(sample.now.owners, real)
         values = sample.now.values[variables]

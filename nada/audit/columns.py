@@ -38,7 +38,7 @@ class ColumnTest:
         """If `quick`, only linear effects are tested, and none is tested again.
 
         The burden of proof is on dropping. So a column that is a `member` already stays on a large effect whose
-        interval leaves out zero and, if the set suffers shocks that blunt every test, on a narrow pass.
+        interval leaves out zero. It stays on a narrow pass too, unless it is nearly a function of a set without shocks.
         """
         self.outcomes, self.candidates, self._quick, self._member = outcomes, candidates, quick, member
         self.new = np.zeros_like(candidates.residuals)
@@ -50,7 +50,9 @@ class ColumnTest:
         # One column that is tested alone was picked from all the others, so they count as its rivals.
         self._rivals = max((len(outcomes.sample.now) - len(outcomes.state)) / max(len(self.new), 1), 1)
         self.threshold = threshold(2 * len(outcomes.names) * len(self.new) * self._rivals)
-        self._retrained = len(outcomes.efforts) < 2 or (member and bool(self.coupled))
+        self._retrained = len(outcomes.efforts) < 2 or (
+            member and (candidates.unexplained.max() > MISFIT or bool(self.coupled))
+        )
         self._update(np.flatnonzero(candidates.unexplained > NEGLIGIBLE**2))
 
     def missing(self) -> tuple[Extension, ...]:
@@ -59,6 +61,11 @@ class ColumnTest:
         if not self._found and not self._quick:
             self._found = self._sure(self._screened) or self._sure(self._together)
         return self._extensions(self._found)
+
+    def screened(self) -> tuple[Extension, ...]:
+        """The columns with a nonlinear effect, which `missing` only looks for if there is no linear one."""
+        self._sure(self._linear)
+        return self._extensions(self._sure(self._screened))
 
     @cached_property
     def coupled(self) -> Members:

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 
 from nada.ambiguity.judgement import Extension
-from nada.audit.auditor import Auditor
+from nada.audit.auditor import DEPTHS, Auditor
 from nada.audit.report import Obstacle
 from nada.prediction.constants import MISFIT
 from nada.prediction.dependence import threshold
@@ -18,7 +18,7 @@ from nada.words import series
 
 LARGE = 24
 """In more dimensions than this, neighbourhoods miss too much to prune a set, and that is left to the audit."""
-FEW = 5
+FEW = 3
 """So few members may share shocks by being copies or functions of each other, and are tested one by one."""
 TIES: tuple[Obstacle, ...] = ("collinear", "shocks")
 """The obstacles that tie a column to the set itself, and that more of the same log would hardly lift."""
@@ -96,13 +96,12 @@ class _Repair:
 
     def refine(self, best: Members) -> Walk[Members]:
         """Trade a member for a column that it is a function of. That can lose nothing, where the member might."""
-        dropped = self._auditor.review(best, features=False).dropped
         for name, other in list(self._auditor.sources(best)):
             members = self._trail.plus(without(best, name), other)
             if (
                 name in self._trail.removable(best)
                 and self.removed.keys().isdisjoint((name, other))
-                and (dropped[other].reason == "redundant" or self._trail.look(members).stable)
+                and self._trail.look(members).stable
             ):
                 note = f"{series([name])} is a function of {series([other])}, which may hold more."
                 yield from self._trail.move("audit", best, members, adopted=True, note=note)
@@ -121,16 +120,16 @@ class _Repair:
         coupled = self._auditor.review(best, features=False).coupled
         for name in without(coupled, *self._data.kept) if len(coupled) > FEW else ():
             if needs[name] or self._auditor.varies(without(best, name), name):
-                needs[name] = needs[name] or self._auditor.need(without(best, name), name, quick=True).effect
+                needs[name] = needs[name] or self._auditor.need(without(best, name), name, "quick").effect
                 self.obstacles.setdefault(name, "shocks")
                 staying.append(name)
         roots = self._data.outcome_names(self._data.members([*self._data.kept, *staying]))
         tests = dict.fromkeys(without(best, *roots), 0)
         while idle := without(best, *reachable(roots, needs)):
-            if waiting := [name for name in reversed(idle) if tests[name] < 2]:
+            if waiting := [name for name in reversed(idle) if tests[name] < len(DEPTHS)]:
                 # Quick tests go first. Then the member that most others hang on, or else the latest column.
                 name = max(waiting, key=lambda name: (-tests[name], len(reachable((name,), needs))))
-                found, obstacle = self._auditor.need(without(best, name), name, quick=not tests[name])
+                found, obstacle = self._auditor.need(without(best, name), name, DEPTHS[tests[name]])
                 needs[name] = _merged(needs[name], found)
                 tests[name] += 1
                 if obstacle and obstacle in TIES:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import combinations
 from math import comb, inf
-from statistics import fmean
 from typing import TypeAlias
 
 import numpy as np
@@ -147,10 +146,9 @@ class Climb:
                 yield members
 
     def _harder(self, members: Members, other: Members) -> bool:
-        """Whether a set leaves far more variance than another, of the target and on average."""
+        """Whether a set leaves far more variance than another, of every outcome that they share."""
         own, others = (self.trail.look(names).outcomes for names in (members, other))
-        target = self.data.target.name
-        pairs = (own.get(target, 0), others.get(target, 0)), (fmean(own.values()), fmean(others.values()))
+        pairs = [(own[name], others[name]) for name in own.keys() & others.keys()]
         return all(a > MISFIT and a * (1 - b) > CONDITIONED * b * (1 - a) for a, b in pairs)  # a is v / (v + c).
 
     def _plainer(self, best: Members) -> Iterator[Members]:

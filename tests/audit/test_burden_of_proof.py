@@ -130,3 +130,13 @@ def test_a_hidden_regime_that_switches_needs_history(switched):
     reward = regime * (actions if switched == "action" else traces["n0"][:, :-1]) + 0.3 * rng.normal(size=shape)
     result = study(transitions(traces, actions, reward + traces["n1"][:, :-1])).result()
     assert result.verdict == "needs-history"
+
+
+def test_members_that_need_each_other_stay_if_one_has_an_even_effect_on_the_reward():
+    """Both have linear effects on each other, which must not end the search for what else they do."""
+    rng = np.random.default_rng(12)
+    traces, forces = spring(12, (200, 100))
+    reward = 0.2 * traces["x"] ** 2 + rng.normal(size=forces.shape)
+    result = study(transitions(traces, forces[:, :-1], reward[:, :-1])).result()
+    assert result.selected == ["x", "v"]
+    assert not [step for step in result.path if step.kind == "audit" and step.removed]

@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.benchmarks import Bench
 
 FEATURES = [path.stem for path in sorted(Path(__file__).parent.glob("[a-z]*.py")) if "\ndef rows(" in path.read_text()]
-FRESH_SEEDS, QUICK_SEEDS = 3_000_000, 500_000
+FRESH_SEEDS, QUICK_SEEDS = 4_000_000, 500_000
 
 
 def report(feature, options):
