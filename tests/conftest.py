@@ -1,5 +1,6 @@
 """Fixtures that tests of any part may use."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from nada.cli import main
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For the two test processes, which would fight over cores.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

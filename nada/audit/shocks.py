@@ -14,6 +14,9 @@ from nada.prediction.residuals import normalised, squares, standardised, winsori
 from nada.prediction.ridge import regress
 from nada.transitions import Array, Members
 
+FEW = 3
+"""So few members may share shocks merely by being copies or functions of each other."""
+
 
 def among_others(outcomes: Outcomes, names: list[str], new: Array, least_z: float) -> Array:
     """Which of these real-valued columns share the set's shocks, given the set. `new` is what it leaves of each."""
@@ -44,7 +47,8 @@ def among_members(outcomes: Outcomes, least_z: float) -> Members:
     passed = (together.correlation > 0) & (together.share >= TOLERANCE) & (together.z >= least_z)
     passed &= outcomes.unexplained / np.diag(precision) > TOLERANCE**2 + NEGLIGIBLE**0.5 * outcomes.unexplained
     real = {names[j] for j in outcomes.state.owners[~outcomes.state.discrete]}
-    return tuple(name for name, shared in zip(outcomes.names, passed, strict=True) if shared and name in real)
+    coupled = tuple(name for name, shared in zip(outcomes.names, passed, strict=True) if shared and name in real)
+    return coupled if len(coupled) > FEW else ()
 
 
 def _sizes(residuals: Array, known: Array) -> Array:

@@ -18,8 +18,6 @@ from nada.words import series
 
 LARGE = 24
 """In more dimensions than this, neighbourhoods miss too much to prune a set, and that is left to the audit."""
-FEW = 3
-"""So few members may share shocks by being copies or functions of each other, and are tested one by one."""
 TIES: tuple[Obstacle, ...] = ("collinear", "shocks")
 """The obstacles that tie a column to the set itself, and that more of the same log would hardly lift."""
 
@@ -117,8 +115,7 @@ class _Repair:
         }
         staying = [name for name in best if name in self.obstacles or self._insisted(best, name)]
         needs = {name: self._plain_need(best, name) for name in without(best, *self._data.kept)}
-        coupled = self._auditor.review(best, features=False).coupled
-        for name in without(coupled, *self._data.kept) if len(coupled) > FEW else ():
+        for name in without(self._auditor.review(best, features=False).coupled, *self._data.kept):
             if needs[name] or self._auditor.varies(without(best, name), name):
                 needs[name] = needs[name] or self._auditor.need(without(best, name), name, "quick").effect
                 self.obstacles.setdefault(name, "shocks")
@@ -135,6 +132,9 @@ class _Repair:
                 if obstacle and obstacle in TIES:
                     self.obstacles[name], roots = obstacle, (*roots, name)
                 idle = (name,) if tests[name] == 2 and not needs[name] and name not in roots else ()
+            elif missed := self._missed(best, idle):
+                needs[missed.name] = _merged(needs[missed.name], missed)
+                continue
             if idle:
                 note = f"On held-out samples, nothing else needs {series(idle)}."
                 yield from self._trail.move("audit", best, without(best, *idle), adopted=True, note=note)
@@ -149,6 +149,11 @@ class _Repair:
             if (left := {outcome: share for outcome, share in need.resolves.items() if outcome in outcomes})
         }
         return best
+
+    def _missed(self, best: Members, idle: Members) -> Extension | None:
+        """One of these members that the audit would ask back at once, if they all went."""
+        missing = self._auditor.review(without(best, *idle), features=False).audit.missing
+        return next((item for item in missing[:1] if item.name in idle and not item.partners), None)
 
     def _insisted(self, best: Members, name: str) -> bool:
         """Whether a member has come back too often to be tested again. A function of the others gets one more test."""
