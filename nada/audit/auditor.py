@@ -17,7 +17,7 @@ from nada.audit.leaks import after_action
 from nada.audit.outcomes import Outcomes
 from nada.audit.report import Obstacle, Review
 from nada.audit.review import review
-from nada.prediction.constants import FIXED, MISFIT, NEGLIGIBLE
+from nada.prediction.constants import FIXED, HALF, MISFIT, NEGLIGIBLE, TOLERANCE
 from nada.prediction.functions import Functions
 from nada.prediction.residuals import centred, squares
 from nada.prediction.sample import Sample, runs
@@ -128,16 +128,19 @@ class Auditor:
             self._known[key] = not candidates.fixed.all() and not (candidates.unexplained <= FIXED).all()
         return self._known[key]
 
-    def fixes(self, members: Members, names: Members) -> bool:
-        """Whether a set fixes these measurables everywhere, so that it holds whatever they do."""
+    def fixes(self, members: Members, names: Members, jumps: bool = True) -> bool:
+        """Whether a set fixes these measurables, so that it holds whatever they do.
+
+        Without `jumps`, no error is excused as one at a jump, since a small region with two values looks the same.
+        """
         if self.counts:
             return set(names) <= set(self.counts.judge(members).determined)
         sample, functions = self._thinned
         candidates = Candidates(sample, functions, members, names, self._seed)
-        for close in (MISFIT, FIXED):
+        for close in (HALF, FIXED, MISFIT * FIXED):
             if (candidates.unexplained <= close).all():
                 candidates.refine(np.flatnonzero(~candidates.fixed))
-        return bool(candidates.fixed.all())
+        return bool((candidates.fixed & (jumps | (candidates.unexplained <= TOLERANCE**2))).all())
 
     def sources(self, members: Members) -> Iterator[tuple[str, str]]:
         """Each member that is a function of one column which the set does not fix, with that column."""

@@ -52,11 +52,11 @@ def repaired(trail: Trail, auditor: Auditor) -> Search:
     return Ending(solutions, smallest, needs=repair.needs, obstacles=obstacles)
 
 
-def holds(auditor: Auditor, best: Members, other: Members) -> bool:
+def holds(auditor: Auditor, best: Members, other: Members, jumps: bool = False) -> bool:
     """Whether another set does as well as an audited one."""
     if auditor.counts:
         return auditor.counts.judge(other).stable
-    return auditor.fixes(other, without(best, *other))
+    return auditor.fixes(other, without(best, *other), jumps)
 
 
 class _Repair:
@@ -171,10 +171,11 @@ class _Repair:
         return replace(claim, resolves=strong) if sure else None
 
     def may_swap(self, best: Members, other: Members) -> bool:
-        """A set of the same size that fixes the best one holds all that it does, whatever the estimator says."""
-        likely = len(other) == len(best) or self._trail.stable(other)
+        """A set of the same size that fixes the best one does as well, unless the estimator objects strongly."""
+        shares = [share for item in self._trail.judged[other].extensions for share in item.resolves.values()]
+        likely = not shares or (len(other) == len(best) and max(shares) < MISFIT)
         fresh = self.removed.keys().isdisjoint(set(best) ^ set(other))
-        return likely and fresh and holds(self._auditor, best, other)
+        return likely and fresh and holds(self._auditor, best, other, jumps=True)
 
 
 def _merged(known: Extension | None, found: Extension | None) -> Extension | None:

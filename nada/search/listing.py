@@ -34,7 +34,10 @@ def list_all(trail: Trail, ending: Ending, holds: Callable[[Members], bool]) -> 
     for members in islice(trials, limit):
         if members in solutions or trail.estimator.refutes(members):
             continue
-        solved = trail.look(members).sufficient and holds(members)
+        seen = trail.look(members)
+        # The estimator may misjudge a set that holds the answer in an awkward form, so there the audit decides.
+        awkward = not trail.estimator.exact and set(best) <= {*members, *seen.determined}
+        solved = (seen.sufficient or awkward) and holds(members)
         yield from trail.visit("trial", None, members, 0, adopted=solved)
         if solved:
             solutions.add(members)
