@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from nada.cli import main
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For the two test processes, which would fight over cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does, since the matrices are small.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
